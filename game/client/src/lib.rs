@@ -1,0 +1,1 @@
+//! The game: screens, input, camera, rendering and sound.

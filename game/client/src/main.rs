@@ -1,0 +1,3 @@
+//! The `kickback` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The lockstep and rollback clients, their links and a network emulator.

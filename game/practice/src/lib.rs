@@ -1,0 +1,1 @@
+//! A room and its clients in one process.

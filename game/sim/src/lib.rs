@@ -1,0 +1,5 @@
+//! The deterministic world: arenas, rules, bots, snapshots and the hash.
+
+mod view;
+
+pub use view::*;

@@ -1,0 +1,1 @@
+//! Headless commands: SyncTest, bot, replay and benchmarks.

@@ -1,0 +1,137 @@
+//! Seats, teams and the identifiers that travel as hexadecimal text.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::ParseError;
+
+/// The most players in a match.
+pub const MAX_SEATS: usize = 8;
+
+/// A place in a match, from 0 to 7. One that is out of range cannot be decoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u8", into = "u8")]
+pub struct Seat(u8);
+
+impl Seat {
+    /// Every seat, in order.
+    pub const ALL: [Seat; MAX_SEATS] =
+        [Seat(0), Seat(1), Seat(2), Seat(3), Seat(4), Seat(5), Seat(6), Seat(7)];
+
+    /// The seat's place in an array of [`MAX_SEATS`].
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// Seats alternate between the teams, so filling them in order keeps the teams even.
+    pub const fn team(self) -> Team {
+        if self.0.is_multiple_of(2) { Team::Blue } else { Team::Orange }
+    }
+}
+
+impl TryFrom<u8> for Seat {
+    type Error = ParseError;
+    fn try_from(index: u8) -> Result<Seat, ParseError> {
+        let seat = Seat::ALL.get(usize::from(index));
+        seat.copied().ok_or_else(|| ParseError(format!("seat {index} is not from 0 to 7")))
+    }
+}
+
+impl From<Seat> for u8 {
+    fn from(seat: Seat) -> u8 {
+        seat.0
+    }
+}
+
+impl fmt::Display for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// One of the two sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Team {
+    /// Even seats; first in a score.
+    Blue,
+    /// Odd seats; second in a score.
+    Orange,
+}
+
+impl Team {
+    /// The team's place in a score.
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The opponents.
+    pub const fn other(self) -> Team {
+        match self {
+            Team::Blue => Team::Orange,
+            Team::Orange => Team::Blue,
+        }
+    }
+}
+
+/// A hash, fingerprint or match id. JSON carries it as 16 hex digits, because JavaScript would
+/// round a number of this size.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Hex64(pub u64);
+
+impl fmt::Display for Hex64 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl fmt::Debug for Hex64 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Hex64 {
+    type Err = ParseError;
+    fn from_str(text: &str) -> Result<Hex64, ParseError> {
+        let value = u64::from_str_radix(text, 16).ok().filter(|_| text.len() == 16);
+        value.map(Hex64).ok_or_else(|| ParseError("expected 16 hex digits".into()))
+    }
+}
+
+impl Serialize for Hex64 {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            self.0.to_le_bytes().serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Hex64 {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Hex64, D::Error> {
+        if deserializer.is_human_readable() {
+            String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+        } else {
+            Deserialize::deserialize(deserializer).map(|bytes| Hex64(u64::from_le_bytes(bytes)))
+        }
+    }
+}
+
+/// The secret that gets a seat back, in one match only. It has no `Display`, and its `Debug` hides
+/// the secret, so that it cannot reach a log by accident.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Token {
+    /// The match that the seat is in.
+    pub match_id: Hex64,
+    /// 128 random bits.
+    pub secret: [Hex64; 2],
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Token").field("match_id", &self.match_id).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,84 @@
+//! Watching over a match: round trips, hashes, and what the room does when they differ.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Hex64, Tick};
+
+/// Measures the round trip, and tells the room how this client is doing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Ping {
+    /// The client's clock in milliseconds, echoed in the [`Pong`].
+    pub sent: u32,
+    /// The client's round trip to the room.
+    pub rtt_ms: u16,
+    /// Its longest round trip to a peer, in rollback.
+    pub peer_rtt_ms: u16,
+    /// What a tick costs it, in microseconds.
+    pub step_us: u16,
+}
+
+/// The answer to a [`Ping`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pong {
+    /// From the ping.
+    pub sent: u32,
+    /// How long the room's log is.
+    pub log_end: Tick,
+}
+
+/// What the players must agree on at a tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    /// The world's hash.
+    pub hash: Hex64,
+    /// Goals, blue first.
+    pub score: [u8; 2],
+    /// The match clock: ticks played.
+    pub clock: u32,
+    /// Whether the match has ended.
+    pub over: bool,
+}
+
+/// A player's world at a confirmed tick, sent every [`HASH_INTERVAL`](crate::HASH_INTERVAL) ticks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StateHash {
+    /// The number of ticks simulated.
+    pub tick: Tick,
+    /// The `round` of the last [`Desync`] received, so that reports from before it do not count.
+    #[serde(default)]
+    pub round: u32,
+    /// The world then.
+    pub state: Summary,
+}
+
+/// The players' worlds differ.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Desync {
+    /// Counts this match's `Desync` messages, from 1.
+    pub round: u32,
+    /// The first reported tick that differs.
+    pub tick: Tick,
+    /// What the room does about it.
+    pub remedy: Remedy,
+}
+
+/// The room's answer to a [`Desync`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Remedy {
+    /// Everyone re-simulates the room's log from the last agreed tick, and reports again.
+    Repair {
+        /// The last agreed tick.
+        from: Tick,
+        /// The hash then. A client that had another one starts from tick 0.
+        hash: Hex64,
+    },
+    /// The repair did not help and there is no majority, so the log gets a restart.
+    Restart,
+    /// Nothing: this only tells a member who arrives later which round it is.
+    Settled,
+}

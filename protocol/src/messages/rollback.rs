@@ -1,0 +1,74 @@
+//! The room's part in rollback: it collects each peer's own inputs, forwards packets for pairs
+//! without a direct link, and cuts the match into epochs that each have a fixed roster.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Seat, Span, Tick};
+
+/// The longest prediction window, in ticks.
+pub const MAX_WINDOW: u8 = 24;
+/// The longest input delay, in ticks.
+pub const MAX_DELAY: u8 = 6;
+/// The longest packet between peers, in bytes.
+pub const MAX_PACKET: usize = 512;
+
+/// A new ggrs session begins. Sent to every player; those not in `seats` follow the log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EpochStart {
+    /// Counts up for as long as the room lives.
+    pub epoch: u32,
+    /// The end of the room's log, where the session starts.
+    pub tick: Tick,
+    /// The seats that play in it.
+    pub seats: Vec<Seat>,
+    /// Ticks from an input to its effect.
+    pub delay: u8,
+    /// Ticks that a peer may predict.
+    pub window: u8,
+}
+
+/// The epoch is over: freeze, send an [`EpochReport`], and fetch the log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EpochStop {
+    /// The epoch.
+    pub epoch: u32,
+    /// How long the room's log is.
+    pub log_end: Tick,
+}
+
+/// The epoch that a reconnected peer is playing still runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EpochResume {
+    /// The first of its own inputs that the room lacks.
+    pub from: Tick,
+}
+
+/// A peer's own inputs since its last batch. Sent ten times a second, with inputs or without.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnInputs {
+    /// The epoch.
+    pub epoch: u32,
+    /// The inputs.
+    pub inputs: Span,
+    /// The seats whose inputs have stopped reaching this peer.
+    pub missing: Vec<Seat>,
+}
+
+/// A peer has frozen, and has sent all its own inputs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EpochReport {
+    /// The epoch.
+    pub epoch: u32,
+    /// What it received from the others past the room's log. Counts only for seats that are gone.
+    pub witnessed: Vec<(Seat, Span)>,
+}
+
+/// A packet between two peers, through the room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forward {
+    /// The receiver on the way to the room, and the sender on the way from it.
+    pub seat: Seat,
+    /// At most [`MAX_PACKET`] bytes.
+    pub packet: Vec<u8>,
+}

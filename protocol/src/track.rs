@@ -1,0 +1,104 @@
+//! One seat's inputs over time: stored as changes, and sent as runs.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Input, MAX_TICK, Tick};
+
+/// An input on its first tick, then its movement alone for the rest of this many ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run(pub u16, pub Input);
+
+/// A stretch of a [`Track`] that can be read without what came before it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    /// The tick of the first input.
+    pub from: Tick,
+    /// The inputs.
+    pub runs: Vec<Run>,
+}
+
+impl Span {
+    /// The tick after the last input.
+    pub fn end(&self) -> Tick {
+        self.runs.iter().fold(self.from, |end, run| end + u32::from(run.0))
+    }
+}
+
+/// One seat's input for every tick before [`Track::end`]. Holding a key costs nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Track {
+    end: Tick,
+    changes: Vec<(Tick, Input)>,
+}
+
+impl Track {
+    /// A track that is neutral before `tick`.
+    pub fn starting_at(tick: Tick) -> Track {
+        Track { end: tick, changes: Vec::new() }
+    }
+
+    /// The first tick without an input.
+    pub fn end(&self) -> Tick {
+        self.end
+    }
+
+    /// The input at `tick`. Past the end, the last movement is held.
+    pub fn at(&self, tick: Tick) -> Input {
+        match self.changes[..self.changes_before(tick + 1)].last() {
+            Some(&(changed, input)) if changed == tick => input,
+            Some(&(_, input)) => input.held(),
+            None => Input::NEUTRAL,
+        }
+    }
+
+    /// Adds the next tick's input.
+    pub fn push(&mut self, input: Input) {
+        if input != self.changes.last().map_or(Input::NEUTRAL, |last| last.1.held()) {
+            self.changes.push((self.end, input));
+        }
+        self.end = self.end + 1;
+    }
+
+    /// Forgets the inputs from `end` on.
+    pub fn truncate(&mut self, end: Tick) {
+        self.changes.truncate(self.changes_before(end));
+        self.end = self.end.min(end);
+    }
+
+    /// The inputs from `from` up to `to`, as far as the track has them.
+    pub fn span(&self, from: Tick, to: Tick) -> Span {
+        let to = to.min(self.end);
+        if from >= to {
+            return Span { from, runs: Vec::new() };
+        }
+        let inner = &self.changes[self.changes_before(from + 1)..self.changes_before(to)];
+        let starts = std::iter::once((from, self.at(from))).chain(inner.iter().copied());
+        let ends = inner.iter().map(|change| change.0).chain([to]);
+        let runs =
+            starts.zip(ends).map(|((start, input), end)| Run(end.since(start) as u16, input));
+        Span { from, runs: runs.collect() }
+    }
+
+    /// Adds whatever `span` holds past the end; inputs that are already here never change. Returns
+    /// false, and adds nothing, if the span leaves a gap or reaches past `limit` or [`MAX_TICK`].
+    #[must_use]
+    pub fn extend(&mut self, span: &Span, limit: Tick) -> bool {
+        if span.from > self.end || span.end() > limit.min(MAX_TICK) {
+            return false;
+        }
+        let mut start = span.from;
+        for &Run(ticks, input) in &span.runs {
+            let end = start + u32::from(ticks);
+            if end > self.end {
+                self.push(if start == self.end { input } else { input.held() });
+                self.end = end;
+            }
+            start = end;
+        }
+        true
+    }
+
+    fn changes_before(&self, tick: Tick) -> usize {
+        self.changes.partition_point(|change| change.0 < tick)
+    }
+}

@@ -1,0 +1,1 @@
+//! Matchmaking, rooms, the frame clock, the match log and hash checks.

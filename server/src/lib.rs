@@ -1,0 +1,1 @@
+//! The relay, signaling and the web page on one port.

@@ -1,0 +1,1 @@
+//! WebRTC signaling in the matchbox protocol, and STUN.
