@@ -1,1 +1,4 @@
 //! The game: screens, input, camera, rendering and sound.
+
+pub mod scene;
+pub mod sound;
