@@ -1,5 +1,30 @@
 //! The deterministic world: arenas, rules, bots, snapshots and the hash.
+//!
+//! A [`World`] is built from settings and changes only in [`World::step`]. A snapshot is a clone.
+//! `docs/determinism.md` has the rules that code in this crate must keep.
 
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod arena;
+mod blend;
+mod brain;
+mod dice;
+mod difference;
+mod fault;
+mod physics;
+mod player;
+mod referee;
+mod tuning;
 mod view;
+mod world;
 
+pub use brain::Brain;
+pub use difference::Difference;
+pub use fault::Fault;
+use kickback_protocol::Hex64;
 pub use view::*;
+pub use world::World;
+
+/// Identifies the rules, the arenas and the physics engine. Builds with equal fingerprints agree.
+pub const FINGERPRINT: Hex64 =
+    Hex64(u64::from_le_bytes(*include_bytes!(concat!(env!("OUT_DIR"), "/fingerprint"))));
