@@ -1,21 +1,36 @@
 //! Turns a [`View`] into a picture. It does not know whether it shows live play, a replay or the
 //! backdrop of a menu.
+//!
+//! On every frame `camera` picks a viewpoint, `art` lists what stands where in a `Picture`, and
+//! `gpu` draws that. To change how the game looks, read `art` and leave `gpu` alone.
 
+mod art;
+mod camera;
+mod gpu;
+mod model;
+mod picture;
+mod quality;
+mod reading;
 mod rig;
+mod shapes;
+mod tags;
 
 use bevy::prelude::*;
-use kickback_protocol::{MAX_SEATS, Seat, Team};
+use kickback_protocol::{MAX_SEATS, Seat};
 use kickback_sim::View;
-use serde::{Deserialize, Serialize};
 
+pub use art::palette::team_color;
+use picture::Picture;
+pub use quality::{Graphics, Quality};
 pub use rig::{CameraMode, Rig};
 
 /// Spawns the one camera, which also draws the UI, and draws [`Shown`] on every frame.
 pub fn plugin(app: &mut App) {
     app.init_resource::<Shown>().init_resource::<Rig>().init_resource::<Graphics>();
-    app.add_systems(Startup, |mut commands: Commands| {
-        commands.spawn(Camera2d);
-    });
+    app.add_plugins((gpu::plugin, art::plugin));
+    app.add_systems(Startup, (quality::start_governor, tags::spawn));
+    let begin = (quality::govern, begin_picture, camera::film, tags::place);
+    app.add_systems(Update, begin.chain().in_set(Draw).before(art::Paint));
 }
 
 /// The systems in `Update` that read [`Shown`], [`Rig`] and [`Graphics`]. Fill those before it.
@@ -35,37 +50,12 @@ pub struct Shown {
     pub names: [Option<String>; MAX_SEATS],
 }
 
-/// How much drawing to do.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Graphics {
-    /// The player's choice. With none, quality drops by itself when frames are slow.
-    pub quality: Option<Quality>,
-    /// Whether to draw the 3D scene at all.
-    pub draw: bool,
-}
-
-impl Default for Graphics {
-    fn default() -> Graphics {
-        Graphics { quality: None, draw: true }
-    }
-}
-
-/// A level of graphics quality.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Quality {
-    /// For software rendering and old phones.
-    Low,
-    /// Real shadows.
-    Medium,
-    /// Full resolution, smooth edges and finer shadows.
-    High,
-}
-
-/// A team's colour. Blue and orange stay apart under every common kind of colour blindness.
-pub const fn team_color(team: Team) -> Color {
-    match team {
-        Team::Blue => Color::srgb(0.16, 0.52, 1.0),
-        Team::Orange => Color::srgb(1.0, 0.55, 0.12),
-    }
+fn begin_picture(
+    mut picture: ResMut<Picture>,
+    shown: Res<Shown>,
+    graphics: Res<Graphics>,
+    governor: Res<quality::Governor>,
+) {
+    picture.clear();
+    picture.quality = (graphics.draw && shown.view.is_some()).then(|| governor.level(&graphics));
 }

@@ -1,0 +1,125 @@
+//! What is played on: the floor with its markings, the walls and the ramps.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use bevy::{math::Affine3A, prelude::*};
+use kickback_protocol::{Arena, Team};
+use kickback_sim::{Part, Pose, Role, Scene};
+
+use super::palette::*;
+use crate::scene::{
+    model::{Model, Vertex},
+    reading::{half_extents, place},
+    shapes::*,
+};
+
+/// Between coats of paint, in metres: enough that the depth buffer tells them apart from afar.
+pub const COAT: f32 = 0.008;
+
+/// Turns something made for blue's end, at -x, to `team`'s.
+pub fn at_end(team: Team, blues: Model) -> Model {
+    blues.turned(Quat::from_rotation_y(PI * team.index() as f32))
+}
+
+/// The team that defends the half with this x in it.
+pub fn side(x: f32) -> Team {
+    if x < 0.0 { Team::Blue } else { Team::Orange }
+}
+
+pub fn floor(scene: &Scene) -> Model {
+    const STRIPES: u32 = 16;
+    let half = Vec2::from(scene.half_size);
+    let greens = if scene.arena == Arena::Table { FELT } else { TURF };
+    let mut floor: Model = [Team::Blue, Team::Orange]
+        .into_iter()
+        .map(|team| at_end(team, markings(scene, team)))
+        .collect();
+    for stripe in 0..STRIPES {
+        let width = half.x / STRIPES as f32;
+        let x = (2 * stripe + 1) as f32 * width - half.x;
+        let (green, lighter) = (greens[stripe as usize % 2], MEADOW.mix(&GOLD, 0.2));
+        // A little lighter toward the middle, so that so much green does not look flat.
+        let band = grid(1, 4, |column, row| {
+            let at =
+                vec2(x + (column as f32 * 2.0 - 1.0) * width, (row as f32 / 2.0 - 1.0) * half.y);
+            let glow = (1.0 - (at / half).length_squared() * 0.7).max(0.0);
+            let color = green.mix(&lighter, glow * 0.2).into();
+            Vertex { color, ..Vertex::new(at.extend(0.0), Vec3::Z) }
+        });
+        floor.add(laid(band, 0.0));
+    }
+    floor
+}
+
+/// The lines of blue's half, with the goal's mouth in `team`'s colour.
+fn markings(scene: &Scene, team: Team) -> Model {
+    let [length, width] = scene.half_size;
+    let line = 0.04 + width * 0.005;
+    let ring = |radius: f32| arc([radius - line, radius + line], [-FRAC_PI_2, FRAC_PI_2], 24);
+    let back = Quat::from_rotation_z(PI);
+    let mut chalk = ring(width * 0.3).turned(back);
+    chalk.add(arc([0.0, line * 4.0], [TAU / 4.0, TAU * 0.75], 8));
+    chalk.add(panel(vec2(line / 2.0, width)).at(Vec3::X * -line / 2.0));
+    let mut paint = Model::default();
+    if let Some([mouth, _, depth]) = scene.goal_size {
+        let (goal_line, area) = (Vec3::X * -length, mouth * 1.6);
+        chalk.add(ring(area).at(goal_line));
+        chalk.add(panel(vec2(line, mouth)).at(goal_line));
+        paint.add(arc([0.0, area], [-FRAC_PI_2, FRAC_PI_2], 24).at(goal_line));
+        paint.add(panel(vec2(depth / 2.0, mouth)).at(goal_line - Vec3::X * depth / 2.0));
+    }
+    let mut markings = laid(chalk.painted(CHALK), 2.0 * COAT);
+    markings.add(laid(paint.painted(team_color(team).mix(&CHALK, 0.3)), COAT));
+    markings
+}
+
+/// The walls and ramps, exactly where the simulation has them.
+pub fn fixtures(scene: &Scene, plain: bool) -> Model {
+    let fixture = |(part, pose): &(Part, Pose)| {
+        let (half, place) = (half_extents(part.shape), place(pose));
+        Some(match part.role {
+            Role::Wall => wall(half, place, scene.arena, plain),
+            Role::Ramp => ramp(half, pose.position[0]).placed(place),
+            _ => return None,
+        })
+    };
+    scene.fixed.iter().filter_map(fixture).collect()
+}
+
+/// A row of padded blocks under a rail, in the colour of the half that each is in.
+fn wall(half: Vec3, place: Affine3A, arena: Arena, plain: bool) -> Model {
+    let block = |half: Vec3, round| if plain { cuboid(half) } else { rounded(half, round) };
+    let along = if half.x > half.z { Vec3::X } else { Vec3::Z };
+    let length = half.dot(along);
+    // An even number, so that the colours meet on the halfway line.
+    let count = (length / (half.y * 4.0)).round().clamp(1.0, 20.0) * 2.0;
+    let piece = half - along * (length - length / count);
+    let mut wall = Model::default();
+    for index in 0..count as u32 {
+        let centre = along * ((2 * index + 1) as f32 / count - 1.0) * length;
+        let team = team_color(side(place.transform_point3(centre).x));
+        let (pad, rail) = match arena {
+            Arena::Table => (WOOD, team),
+            _ => (team.mix(&CHALK, if index % 2 == 0 { 0.0 } else { 0.22 }), CHALK),
+        };
+        wall.add(block(piece - Vec3::Y * 0.04, 0.1).at(centre - Vec3::Y * 0.04).painted(pad));
+        // A little longer than its block, so that the rounded ends are hidden in the next rail.
+        let overlap = if plain { 0.0 } else { 0.06 };
+        let cap = (piece + (Vec3::ONE - along) * 0.04 + along * overlap).with_y(0.08);
+        wall.add(block(cap, 0.06).at(centre + Vec3::Y * (half.y - 0.08)).painted(rail));
+    }
+    wall.placed(place)
+}
+
+/// A slope with arrows that point up it, toward the halfway line from `x`.
+fn ramp(half: Vec3, x: f32) -> Model {
+    let mut ramp = cuboid(half).painted(PLUM.mix(&LILAC, 0.45));
+    let (wing, uphill) = (half.z * 0.5, -x.signum());
+    for step in [-0.55, 0.0, 0.55] {
+        let points =
+            [vec2(-0.4 * uphill, -wing), vec2(0.4 * uphill, 0.0), vec2(-0.4 * uphill, wing)];
+        let arrow = stroke(&points, 0.36).at(Vec3::X * step * half.x);
+        ramp.add(laid(arrow.painted(GOLD), half.y + COAT));
+    }
+    ramp
+}
