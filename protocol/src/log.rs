@@ -84,6 +84,11 @@ impl Log {
         self.tracks[0].end()
     }
 
+    /// How many input changes and events it stores, which is what it costs in memory.
+    pub fn changes(&self) -> usize {
+        self.events.len() + self.tracks.iter().map(Track::changes).sum::<usize>()
+    }
+
     /// Adds the next entry.
     pub fn push(&mut self, step: &Step) {
         let tick = self.end();

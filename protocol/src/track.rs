@@ -98,6 +98,10 @@ impl Track {
         true
     }
 
+    pub(crate) fn changes(&self) -> usize {
+        self.changes.len()
+    }
+
     fn changes_before(&self, tick: Tick) -> usize {
         self.changes.partition_point(|change| change.0 < tick)
     }

@@ -19,13 +19,15 @@ pub struct Ping {
 }
 
 /// The answer to a [`Ping`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Pong {
     /// From the ping.
     pub sent: u32,
     /// How long the room's log is.
     pub log_end: Tick,
+    /// The last tick whose hash all players agreed on.
+    pub agreed: Tick,
 }
 
 /// What the players must agree on at a tick.
@@ -79,6 +81,4 @@ pub enum Remedy {
     },
     /// The repair did not help and there is no majority, so the log gets a restart.
     Restart,
-    /// Nothing: this only tells a member who arrives later which round it is.
-    Settled,
 }

@@ -204,6 +204,8 @@ pub struct GameStart {
     /// None if the match starts now, and its log follows unasked. Otherwise how long the log is:
     /// the member fetches it, and a player then asks for the seat with [`Command::Away`].
     pub log_end: Option<Tick>,
+    /// The `round` of the match's last [`Desync`](crate::Desync); 0 if it had none.
+    pub round: u32,
 }
 
 impl GameStart {

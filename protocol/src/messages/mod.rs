@@ -45,5 +45,6 @@ messages! {
         33 => EpochStop,
         34 => EpochStart,
         35 => EpochResume,
+        36 => MissingInputs,
     }
 }

@@ -15,7 +15,7 @@ pub const MAX_PACKET: usize = 512;
 /// A new ggrs session begins. Sent to every player; those not in `seats` follow the log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EpochStart {
-    /// Counts up for as long as the room lives.
+    /// Counts up through a match, from a random start.
     pub epoch: u32,
     /// The end of the room's log, where the session starts.
     pub tick: Tick,
@@ -53,6 +53,15 @@ pub struct OwnInputs {
     pub inputs: Span,
     /// The seats whose inputs have stopped reaching this peer.
     pub missing: Vec<Seat>,
+}
+
+/// The room's copy of inputs that a peer reported missing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MissingInputs {
+    /// Whose inputs.
+    pub seat: Seat,
+    /// The inputs, in the running epoch.
+    pub inputs: Span,
 }
 
 /// A peer has frozen, and has sent all its own inputs.

@@ -1,0 +1,162 @@
+//! Lockstep's frame clock: gathers inputs, and closes 30 frames a second into the log.
+
+use std::{collections::VecDeque, time::Duration};
+
+use kickback_protocol::{
+    Codec, FRAME, Frame, FrameInput, Input, InputLatch, MAX_SEATS, MAX_TICK, Message, PlayerInput,
+    Refusal, Refused, Seat, SeatInput, ServerMessage, Step,
+};
+
+use crate::{Output, ledger::Ledger, table::Table};
+
+/// How long past its time a strict frame waits for a command.
+const STRICT_WAIT: Duration = Duration::from_millis(200);
+/// A strict room stops waiting for a seat after this many misses in a row...
+const MISSES_TOLERATED: u8 = 3;
+/// ...and waits for it again once it has been on time for this many frames.
+const FRAMES_TO_REGAIN: u8 = 30;
+/// The furthest ahead that a command may be: two seconds.
+const MAX_FRAMES_AHEAD: u32 = 60;
+const MAX_QUEUED_COMMANDS: usize = 256;
+/// A game client speaks at least twice a second. One this silent has frozen, so a bot takes over.
+const SILENCE: Duration = Duration::from_secs(3);
+
+#[derive(Default)]
+struct Commands {
+    latch: InputLatch,
+    /// For frames that are not open yet.
+    ahead: VecDeque<(Frame, Input)>,
+    /// The latest frame that has a command.
+    latest: Option<Frame>,
+    /// Misses in a row while awaited; frames on time in a row while not.
+    streak: u8,
+    given_up: bool,
+}
+
+impl Commands {
+    /// The input that closes `frame`.
+    fn take(&mut self, frame: Frame, strict: bool) -> Input {
+        while let Some((_, input)) = self.ahead.pop_front_if(|command| command.0 <= frame) {
+            self.latch.put(input);
+        }
+        if !strict {
+            return self.latch.take();
+        }
+        let (on_time, awaited) = (self.latest >= Some(frame), !self.given_up);
+        self.streak = if on_time == awaited { 0 } else { self.streak + 1 };
+        if self.streak == if awaited { MISSES_TOLERATED } else { FRAMES_TO_REGAIN } {
+            (self.given_up, self.streak) = (awaited, 0);
+        }
+        // A late press stays in the latch, for the next frame that is not filled in.
+        if awaited && !on_time { Input::NEUTRAL } else { self.latch.take() }
+    }
+}
+
+pub(crate) struct Frames {
+    started: Duration,
+    strict: bool,
+    open: Frame,
+    previous: Step,
+    commands: [Commands; MAX_SEATS],
+}
+
+impl Frames {
+    pub fn new(strict: bool, now: Duration) -> Frames {
+        Frames {
+            started: now,
+            strict,
+            open: Frame(0),
+            previous: Step::default(),
+            commands: Default::default(),
+        }
+    }
+
+    pub fn input(&mut self, message: &PlayerInput) -> Result<(), Refused> {
+        let commands = &mut self.commands[message.player_id.index()];
+        let frame = message.frame.unwrap_or(self.open);
+        if frame.0 > self.open.0 + MAX_FRAMES_AHEAD {
+            let detail = format!("input for frame {}, while {} is open", frame.0, self.open.0);
+            return Err(Refused::because(Refusal::Violation, detail));
+        }
+        if frame <= self.open && commands.ahead.is_empty() {
+            commands.latch.put(message.input);
+        } else if commands.ahead.len() < MAX_QUEUED_COMMANDS {
+            commands.ahead.push_back((frame, message.input));
+        } else {
+            return Err(Refusal::TooFast.into());
+        }
+        commands.latest = commands.latest.max(Some(frame));
+        Ok(())
+    }
+
+    /// When the open frame closes, unless a command arrives first. None after the last frame.
+    pub fn deadline(&self, ledger: &Ledger, table: &Table) -> Option<Duration> {
+        let lacks_command = |seat: Seat| {
+            let commands = &self.commands[seat.index()];
+            let playing = ledger.is_played(seat) && table.roster.is_here(seat);
+            playing && !commands.given_up && commands.latest < Some(self.open)
+        };
+        let waits = self.strict && Seat::ALL.into_iter().any(lacks_command);
+        let wait = if waits { STRICT_WAIT } else { Duration::ZERO };
+        (self.open.first_tick() < MAX_TICK).then(|| self.scheduled() + wait)
+    }
+
+    pub fn advance(&mut self, ledger: &mut Ledger, table: &mut Table, now: Duration) {
+        while self.deadline(ledger, table).is_some_and(|deadline| deadline <= now) {
+            self.close(ledger, table, now);
+        }
+    }
+
+    fn scheduled(&self) -> Duration {
+        self.started + FRAME * (self.open.0 + 1)
+    }
+
+    fn close(&mut self, ledger: &mut Ledger, table: &mut Table, now: Duration) {
+        // Measured from the frame's own time, so that a server that stalled blames no player.
+        let scheduled = self.scheduled();
+        for seat in Seat::ALL.into_iter().filter(|&seat| ledger.is_played(seat)) {
+            let frozen = table
+                .roster
+                .get(seat)
+                .is_some_and(|o| o.simulates && o.heard + SILENCE < scheduled);
+            if frozen && table.roster.is_here(seat) {
+                table.roster.lapse(seat, now);
+            }
+        }
+
+        let mut step = Step { events: ledger.take_events(&table.roster), ..Step::default() };
+        for (seat, commands) in Seat::ALL.into_iter().zip(&mut self.commands) {
+            if ledger.is_played(seat) {
+                step.inputs[seat.index()] = commands.take(self.open, self.strict);
+            } else {
+                *commands = Commands::default();
+            }
+        }
+        let held = step.held();
+        ledger.log.push(&step);
+        ledger.log.push(&held);
+
+        let encode = |codec| {
+            let changed =
+                |seat: Seat| step.inputs[seat.index()] != self.previous.inputs[seat.index()];
+            let listed =
+                |&seat: &Seat| changed(seat) || (codec == Codec::Json && ledger.is_played(seat));
+            let input =
+                |seat: Seat| SeatInput { player_id: seat, input: step.inputs[seat.index()] };
+            let players = Seat::ALL.into_iter().filter(listed).map(input).collect();
+            ServerMessage::from(FrameInput {
+                frame: self.open,
+                players,
+                events: step.events.clone(),
+            })
+            .encode(codec)
+        };
+        table.members.send_encoded(|member| member.following, encode);
+        table
+            .members
+            .outputs
+            .push_back(Output::FrameClosed { late: now.saturating_sub(scheduled) });
+        self.previous = held;
+        self.open.0 += 1;
+    }
+}
