@@ -17,9 +17,9 @@ const DEPTH_RANGE: [f32; 2] = [0.4, 900.0];
 /// From the point looked at to a following eye, in metres.
 const BOOM: f32 = 8.6;
 /// How far above its focus the camera looks, in metres, so that the ball shows over their head.
-const LOOK_ABOVE: f32 = 1.5;
+const LOOK_ABOVE: f32 = 1.9;
 /// The pitch after a kick-off, and the range that a follower can choose, in radians.
-const REST_PITCH: f32 = 0.33;
+const REST_PITCH: f32 = 0.36;
 const FOLLOW_PITCHES: [f32; 2] = [0.02, 1.25];
 /// The eye keeps this far above walls, ramps and goals, in metres.
 const HEADROOM: f32 = 0.9;
@@ -120,12 +120,17 @@ impl Operator {
             CameraMode::Overview => overview(rig, &view.scene, aspect),
             CameraMode::Orbit => {
                 (rig.yaw, rig.pitch) = (rig.yaw + ORBIT_SPEED * seconds, 0.3);
-                let range = Vec2::from(view.scene.half_size).length() * 1.45 + 6.0;
-                let eye = Vec3::Y * 1.5 - ahead(rig) * range;
+                let range = Vec2::from(view.scene.half_size).length() * 1.9 + 8.0;
+                let eye = -ahead(rig) * range;
                 Shot { eye, ahead: ahead(rig), field_of_view: wide * 0.85 }
             }
         };
         rig.yaw = rig.yaw.rem_euclid(TAU);
+        rig.ear = match rig.mode {
+            CameraMode::Follow | CameraMode::BallLock => self.target,
+            CameraMode::Free => self.shot.eye,
+            CameraMode::Overview | CameraMode::Orbit => Vec3::ZERO,
+        };
         self.shot
     }
 
@@ -225,7 +230,6 @@ fn overview(rig: &mut Rig, scene: &Scene, aspect: f32) -> Shot {
         let off_axis = vec2(corner.dot(right), corner.dot(right.cross(ahead))).abs();
         (off_axis / slopes).max_element() - corner.dot(ahead)
     };
-    let range = range_for(Vec2::ONE).max(range_for(Vec2::NEG_ONE));
-    let range = range.max(range_for(vec2(1.0, -1.0))).max(range_for(vec2(-1.0, 1.0)));
+    let range = reading::CORNERS.map(range_for).into_iter().fold(0.0, f32::max);
     Shot { eye: -ahead * range, ahead, field_of_view: FIELD_OF_VIEW }
 }

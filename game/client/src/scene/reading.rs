@@ -5,6 +5,9 @@ use bevy::{math::Affine3A, prelude::*};
 use kickback_protocol::Seat;
 use kickback_sim::{Character, Pose, Role, Scene, Shape, View};
 
+/// Times a half size, the four corners of a field.
+pub const CORNERS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)];
+
 /// A moving thing.
 #[derive(Clone, Copy)]
 pub struct Thing {

@@ -32,6 +32,7 @@ pub struct Rig {
     pub fly: Vec3,
     /// From a window position and a depth to the world, as last drawn.
     pub(super) world_from_window: Mat4,
+    pub(super) ear: Vec3,
 }
 
 impl Rig {
@@ -43,6 +44,11 @@ impl Rig {
     /// To the right on the ground, as the world's `(x, z)`.
     pub fn right(&self) -> Vec2 {
         self.forward().perp()
+    }
+
+    /// Where sounds are heard from: what the camera follows, or else what it is or looks at.
+    pub fn ear(&self) -> Vec3 {
+        self.ear
     }
 
     /// The world's `(x, z)` under a window position in logical pixels, unless that is sky.

@@ -5,11 +5,15 @@ use std::{
     sync::Arc,
 };
 
-use bevy::prelude::*;
+use bevy::{math::Affine3A, prelude::*};
 use kickback_protocol::{Seat, Team};
 
 use super::{digits::digits, palette::*};
-use crate::scene::{model::Model, shapes::*};
+use crate::scene::{
+    model::Model,
+    picture::{Layer, Picture},
+    shapes::*,
+};
 
 /// Models are made at this radius, in metres, and scaled to the body's.
 pub const RADIUS: f32 = 0.55;
@@ -34,9 +38,9 @@ const MOODS: [Mood; 5] = [Mood::Keen, Mood::Blink, Mood::Fierce, Mood::Glad, Moo
 pub struct Beans {
     /// By seat.
     pub bodies: [Arc<Model>; 8],
-    /// By mood. Faces and pupils lie on a sphere around the origin.
-    pub faces: [Arc<Model>; 5],
-    pub pupils: Arc<Model>,
+    /// By mood. The origin of faces and pupils is the middle of the head.
+    faces: [Arc<Model>; 5],
+    pupils: Arc<Model>,
     pub limb: Arc<Model>,
     /// What bots wear.
     pub aerial: Arc<Model>,
@@ -47,23 +51,42 @@ impl Beans {
     /// `waist` is half the height of the body's straight part.
     pub fn new(waist: f32, plain: bool) -> Beans {
         let sides = if plain { 12 } else { 28 };
+        let crown = Vec3::Y * waist;
         let limb = outlined(sphere(0.15, sides / 2).tinted(), 0.03);
         let mut aerial = rod(Vec3::ZERO, Vec3::Y * 0.3, 0.025, 5).painted(INK);
         aerial.add(sphere(0.08, sides / 2).at(Vec3::Y * 0.33).painted(GOLD));
         let pupil = |x: f32| {
             let mut pupil = oval(vec2(0.068, 0.095)).painted(INK);
             pupil.add(disc(0.026, 6).at(vec3(0.022, 0.038, 0.006)).painted(CHALK));
-            pupil.at(vec3(x * 0.92, 0.03, 0.035))
+            pupil.at(vec3(x * 0.92, 0.03, 0.04))
         };
         Beans {
             bodies: Seat::ALL.map(|seat| body(seat, waist, sides).into()),
-            faces: MOODS.map(|mood| wrapped(face(mood), 0.0, RADIUS).unlit().into()),
+            faces: MOODS
+                .map(|mood| wrapped(face(mood).at(crown), waist, RADIUS).at(-crown).unlit().into()),
             pupils: wrapped([-EYE, EYE].map(pupil).into_iter().collect(), 0.0, RADIUS)
                 .unlit()
                 .into(),
             limb: limb.into(),
             aerial: aerial.at(Vec3::Y * (waist + RADIUS)).into(),
             ghost: capsule(waist, RADIUS * 0.85, 12).tinted().into(),
+        }
+    }
+
+    /// Puts a face on the head at `head`, with its eyes on `watched`.
+    pub fn put_face(
+        &self,
+        picture: &mut Picture,
+        head: Affine3A,
+        mood: Mood,
+        watched: Option<Vec3>,
+    ) {
+        picture.put(Layer::Backdrop, &self.faces[mood as usize], head);
+        if !matches!(mood, Mood::Blink | Mood::Glad) {
+            let toward = watched.map_or(Vec3::Z, |point| head.inverse().transform_point3(point));
+            let glance = (toward.normalize_or_zero() * 0.09).with_z(1.0).normalize();
+            let glance = Affine3A::from_quat(Quat::from_rotation_arc(Vec3::Z, glance));
+            picture.put(Layer::Backdrop, &self.pupils, head * glance);
         }
     }
 }

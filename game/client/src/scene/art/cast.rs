@@ -1,5 +1,7 @@
 //! Acts out the characters: their stride, lean, squash and faces. None of it reaches the world.
 
+use std::f32::consts::{FRAC_PI_2, TAU};
+
 use bevy::{math::Affine3A, prelude::*};
 use kickback_protocol::{MAX_SEATS, Team};
 use kickback_sim::{Character, EffectKind, Phase, Status};
@@ -85,7 +87,10 @@ pub fn paint(
         let actor = &mut actors[character.seat.index()];
         actor.advance(character, &body, time.delta_secs());
         let now = time.elapsed_secs_wrapped() + character.seat.index() as f32 * 1.3;
-        let mood = mood(character, &view.status, now);
+        let mood = match outlook(character.seat.team(), &view.status, now) {
+            Mood::Keen | Mood::Blink if character.cooldown > 0.6 => Mood::Fierce,
+            mood => mood,
+        };
         let place = actor.place(character, &body, mood, now);
         let color = team_color(character.seat.team());
 
@@ -96,15 +101,9 @@ pub fn paint(
         picture.put_tinted(Layer::Ghost, &beans.ghost, place, color.mix(&CHALK, 0.2).into());
 
         // On the table it is a ball that is seen from above, so it looks up and has no limbs.
-        let tilt = Quat::from_rotation_x(if waist > 0.0 { -0.08 } else { -0.7 });
+        let tilt = Quat::from_rotation_x(if waist > 0.0 { 0.0 } else { -0.85 });
         let head = place * Affine3A::from_rotation_translation(tilt, Vec3::Y * waist);
-        picture.put(Layer::Backdrop, &beans.faces[mood as usize], head);
-        if !matches!(mood, Mood::Blink | Mood::Glad) {
-            let toward = ball.map_or(Vec3::Z, |ball| head.inverse().transform_point3(ball));
-            let glance = (toward.normalize_or_zero() * 0.09).with_z(1.0).normalize();
-            let glance = Affine3A::from_quat(Quat::from_rotation_arc(Vec3::Z, glance));
-            picture.put(Layer::Backdrop, &beans.pupils, head * glance);
-        }
+        beans.put_face(&mut picture, head, mood, ball);
         for side in [-1.0, 1.0].into_iter().filter(|_| waist > 0.0) {
             let [hand, foot] = actor.limbs(side, waist, mood).map(|limb| place * limb);
             picture.put_tinted(Layer::Actor, &beans.limb, hand, CHALK.into());
@@ -113,7 +112,8 @@ pub fn paint(
     }
 }
 
-fn mood(character: &Character, status: &Status, now: f32) -> Mood {
+/// How `team` feels about the match, `now` seconds in.
+pub fn outlook(team: Team, status: &Status, now: f32) -> Mood {
     let winners = match status.phase {
         Phase::Scored(team) => Some(team),
         Phase::Over if status.score[0] > status.score[1] => Some(Team::Blue),
@@ -121,9 +121,9 @@ fn mood(character: &Character, status: &Status, now: f32) -> Mood {
         _ => None,
     };
     match winners {
-        Some(team) if team == character.seat.team() => Mood::Glad,
+        Some(winners) if winners == team => Mood::Glad,
         Some(_) => Mood::Sad,
-        None if character.dashing || character.cooldown > 0.6 => Mood::Fierce,
+
         None if now % BLINK_EVERY < 0.12 => Mood::Blink,
         None => Mood::Keen,
     }
@@ -133,7 +133,7 @@ impl Actor {
     fn advance(&mut self, character: &Character, body: &Thing, seconds: f32) {
         let moved = body.position.xz().distance(self.last_position.xz()).min(1.0);
         self.last_position = body.position;
-        self.stride = (self.stride + moved * STRIDE_RATE) % std::f32::consts::TAU;
+        self.stride = (self.stride + moved * STRIDE_RATE) % TAU;
         let pace = (body.velocity.xz().length() / FULL_STRIDE_SPEED).min(1.0);
         self.pace.smooth_nudge(&pace, 14.0, seconds);
         self.airborne.smooth_nudge(&f32::from(!character.grounded), 16.0, seconds);
@@ -159,7 +159,7 @@ impl Actor {
 
     /// The hand and the foot on one side, from the body's centre.
     fn limbs(&self, side: f32, waist: f32, mood: Mood) -> [Affine3A; 2] {
-        let (swing, lift) = (self.stride + side * std::f32::consts::FRAC_PI_2).sin_cos();
+        let (swing, lift) = (self.stride + side * FRAC_PI_2).sin_cos();
         let running = self.pace * (1.0 - self.airborne);
         let raised = if mood == Mood::Glad { 1.5 } else { self.airborne };
         let hand = vec3(side * (RADIUS + 0.14), raised * 0.5 - 0.14, -swing * 0.36 * running);

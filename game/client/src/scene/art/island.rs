@@ -50,10 +50,10 @@ pub fn woods(half: Vec2, count: u32, plain: bool) -> Model {
     let plant = |index| {
         let angle = (index as f32 + dice.random_range(0.0..0.7)) / count as f32 * TAU;
         let spot = level(shore(half, angle) * dice.random_range(0.89..0.95));
-        let mut plants = tree(&mut dice, plain);
+        let mut plants = tree(index as usize * 3 % 5, &mut dice, plain);
         if !plain {
             let offset = level(Vec2::from_angle(dice.random_range(0.0..TAU))) * 1.3;
-            let bush = sphere(dice.random_range(0.5..0.9), 7).faceted().painted(LEAVES[1]);
+            let bush = shrub(&mut dice, plain).scaled(Vec3::splat(1.3));
             plants.add(bush.at(offset + Vec3::Y * 0.2));
         }
         plants.at(spot)
@@ -61,18 +61,29 @@ pub fn woods(half: Vec2, count: u32, plain: bool) -> Model {
     (0..count).map(plant).collect()
 }
 
+/// A bush in flower, about a metre across.
+pub fn shrub(dice: &mut Pcg32, plain: bool) -> Model {
+    let mut shrub = sphere(0.55, 7).faceted().painted(LEAVES[dice.random_range(0..2)]);
+    for index in 0..if plain { 0 } else { 5 } {
+        let up =
+            Quat::from_euler(EulerRot::YXZ, index as f32 * 2.4, dice.random_range(0.3..1.2), 0.0);
+        shrub.add(sphere(0.09, 4).at(up * Vec3::Y * 0.53).painted(PARTY[index % 3]));
+    }
+    shrub
+}
+
 /// A small island with a few trees, for the distance.
 pub fn islet(radius: f32, dice: &mut Pcg32) -> Model {
     let mut islet = land(Vec2::splat(radius), 8, dice).scaled(vec3(1.0, 1.3, 1.0));
-    for angle in [0.0, 2.0, 4.4] {
+    for (kind, angle) in [0.0, 2.0, 4.4].into_iter().enumerate() {
         let spot = level(Vec2::from_angle(angle)) * radius * dice.random_range(0.2..0.7);
-        islet.add(tree(dice, true).scaled(Vec3::splat(1.4)).at(spot));
+        islet.add(tree(kind, dice, true).scaled(Vec3::splat(1.4)).at(spot));
     }
     islet
 }
 
-fn tree(dice: &mut Pcg32, plain: bool) -> Model {
-    let kind = dice.random_range(0..LEAVES.len());
+/// `kind` is its place in [`LEAVES`]; the dark ones are firs.
+fn tree(kind: usize, dice: &mut Pcg32, plain: bool) -> Model {
     let sides = if plain { 5 } else { 8 };
     let crown: Model = if kind % 3 == 0 {
         let tier = |(radius, foot)| cone(radius, 2.3, sides).at(Vec3::Y * foot);
@@ -85,5 +96,5 @@ fn tree(dice: &mut Pcg32, plain: bool) -> Model {
     let mut tree = crown.faceted().painted(LEAVES[kind]);
     tree.add(rod(Vec3::ZERO, Vec3::Y * 1.6, 0.22, sides - 1).painted(WOOD));
     tree.turned(Quat::from_rotation_y(dice.random_range(0.0..TAU)))
-        .scaled(Vec3::splat(dice.random_range(0.8..1.3)))
+        .scaled(Vec3::splat(dice.random_range(0.75..1.15)))
 }

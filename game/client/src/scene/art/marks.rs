@@ -56,7 +56,7 @@ pub fn paint(
         let pointed = window.cursor_position().and_then(|cursor| rig.ground_point(cursor));
         let aim = match rig.mode {
             CameraMode::Overview => pointed.map(|point| point - body.position.xz()),
-            _ => Some(rig.forward() * 3.6),
+            _ => Some(rig.forward() * 7.0),
         };
         chalk.player(character, &body, aim, rig.forward());
     }
@@ -124,12 +124,16 @@ impl Chalk<'_> {
         self.ring(at, radius, 0.16, [near - filled, near + filled], color);
 
         let Some((aim, length)) = aim.map(Vec2::normalize_and_length) else { return };
-        let reach = (1..12).map(|step| radius + 0.1 + step as f32 * 0.75);
-        for distance in reach.take_while(|&distance| distance < length.max(2.0) + 0.5) {
-            let corners =
-                [(0.0, 0.0), (-0.2, 0.34), (0.04, 0.34), (0.3, 0.0), (0.04, -0.34), (-0.2, -0.34)];
-            let corners = corners.map(|(x, y)| at + aim.rotate(vec2(distance + x, y)));
-            self.patch(corners, color.with_alpha(if ready { 0.9 } else { 0.3 }));
+        // From behind, only arrows that are wider than the body can be seen past it.
+        let (wing, spacing) = if body.half().y > body.half().x { (1.15, 1.5) } else { (0.34, 0.7) };
+        let reach = (1..12).map(|step| radius + step as f32 * spacing);
+        for distance in reach.take_while(|&distance| distance < length.max(2.0)) {
+            let (tip, sweep) = (vec2(distance, 0.0), vec2(-0.7, 1.0) * wing);
+            let (left, right, thick) = (tip + sweep, tip + sweep.with_y(-wing), Vec2::X * 0.24);
+            let corners = [tip, left, left + thick, tip + thick, right + thick, right];
+            let corners = corners.map(|corner| at + aim.rotate(corner));
+            let fade = 1.0 - 0.6 * distance / length.max(2.0);
+            self.patch(corners, color.with_alpha(fade * if ready { 0.85 } else { 0.2 }));
         }
     }
 }

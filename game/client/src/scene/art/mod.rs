@@ -11,6 +11,7 @@ mod field;
 mod goals;
 mod island;
 mod marks;
+mod mascots;
 pub mod palette;
 mod particles;
 mod props;
@@ -37,6 +38,7 @@ pub fn plugin(app: &mut App) {
         props::paint,
         cast::paint,
         stadium::paint,
+        mascots::paint,
         sky::paint,
         marks::paint,
         trails::paint,

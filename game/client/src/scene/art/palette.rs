@@ -30,17 +30,18 @@ pub const TURF: [Color; 2] = [hex(0x46b877), hex(0x3aa970)];
 pub const FELT: [Color; 2] = [hex(0x1f9682), hex(0x1c8d7d)];
 pub const MEADOW: Color = hex(0x86cf6c);
 pub const SAND: Color = hex(0xf2d2a2);
-pub const LEAVES: [Color; 4] = [hex(0x2f9e72), hex(0x5cc06a), hex(0xff9fbd), hex(0x23866f)];
+pub const LEAVES: [Color; 5] =
+    [hex(0x3aab7e), hex(0x6cc968), hex(0xff9fbd), hex(0x2c9680), hex(0xffc2d4)];
 /// The island's cliffs, from the top down.
 pub const ROCK: [Color; 3] = [hex(0xd99a7c), hex(0xb0748a), hex(0x77609f)];
 pub const WOOD: Color = hex(0x9a5a48);
 /// A crate's frame and its boards.
-pub const CRATE: [Color; 2] = [hex(0xf5dcab), hex(0xc99a6e)];
+pub const CRATE: [Color; 2] = [hex(0xfbe3b0), hex(0xd9a468)];
 pub const TABLE_BALLS: [Color; 5] = [GOLD, hex(0xf0435a), hex(0x8d55d9), PINK, hex(0x9be04e)];
 pub const PARTY: [Color; 4] = [GOLD, PINK, CHALK, MINT];
 
-pub const SUNLIGHT: LinearRgba = LinearRgba::rgb(0.62, 0.53, 0.33);
-pub const SHADE: LinearRgba = LinearRgba::rgb(0.42, 0.45, 0.66);
+pub const SUNLIGHT: LinearRgba = LinearRgba::rgb(0.52, 0.47, 0.3);
+pub const SHADE: LinearRgba = LinearRgba::rgb(0.45, 0.45, 0.62);
 pub const HAZE: Color = hex(0xffe0cc);
 /// The sky's colour by angle above the horizon, in degrees.
 pub const SKY: [(f32, Color); 9] = [

@@ -1,13 +1,13 @@
 //! Dust, sparks, shock rings and confetti, set off by the view's effects.
 
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::prelude::*;
-use kickback_sim::{Effect, EffectKind, Role, View};
+use kickback_sim::{Effect, EffectKind, Role, Scene, View};
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::{dice, palette::*};
+use super::{Kept, dice, palette::*};
 use crate::scene::{Shown, picture::Picture, reading};
 
 /// More than this, and the oldest go.
@@ -49,19 +49,14 @@ pub struct Particles {
     dice: Pcg32,
 }
 
-impl Default for Particles {
-    fn default() -> Particles {
-        Particles { live: Vec::new(), dice: dice(0) }
-    }
-}
-
 pub fn paint(
-    mut particles: Local<Particles>,
+    mut kept: Local<Kept<Arc<Scene>, Particles>>,
     mut picture: ResMut<Picture>,
     shown: Res<Shown>,
     time: Res<Time>,
 ) {
     let Some(view) = &shown.view else { return };
+    let particles = kept.get(view.scene.clone(), || Particles { live: Vec::new(), dice: dice(0) });
     particles.live.retain_mut(|particle| particle.advance(time.delta_secs()));
     view.effects.iter().for_each(|effect| particles.set_off(effect, view));
     let surplus = particles.live.len().saturating_sub(MAX_PARTICLES);
@@ -82,7 +77,7 @@ impl Particles {
             EffectKind::Land(seat) => {
                 self.burst(Kind::Puff, feet(seat), some(12.0), 6.5, 0.26, CHALK)
             }
-            EffectKind::Dash(seat) => self.burst(Kind::Puff, feet(seat), 7, 4.5, 0.3, CHALK),
+            EffectKind::Dash(seat) => self.burst(Kind::Puff, feet(seat), 7, 7.0, 0.24, CHALK),
             EffectKind::Kick(seat) => {
                 self.burst(Kind::Ring, at, 1, 0.0, 2.2, team_color(seat.team()).mix(&CHALK, 0.4));
                 self.burst(Kind::Star, at, 1, 0.0, 1.4, CHALK);
@@ -99,7 +94,7 @@ impl Particles {
                 // Smaller on the table, where goals are small and many.
                 let size = view.scene.goal_size.map_or(1.0, |size| size[0] / 4.0).min(1.0);
                 let color = team_color(team);
-                self.burst(Kind::Ring, at, 2, 0.0, 11.0 * size, color);
+                self.burst(Kind::Ring, at, 1, 0.0, 9.0 * size, color);
                 self.burst(Kind::Star, at, 1, 0.0, 5.0 * size, GOLD);
                 self.burst(Kind::Spark, at, 40, 42.0 * size, 0.2 * size, GOLD);
                 for color in [color, color, color].into_iter().chain(PARTY) {
@@ -180,8 +175,10 @@ impl Particle {
             }
             Kind::Ring => {
                 let outer = self.size * (1.0 - 0.75 * (1.0 - done).powi(2));
-                let radii = [outer * (1.0 - 0.22 * (1.0 - done)), outer];
-                sketch.ribbon((0..=28).map(|step| radii.map(|radius| around(step, 28, radius))));
+                let edges = [(outer * (0.65 + 0.3 * done), 0.0), (outer, 1.0 - done * done)];
+                let edge =
+                    |step, (radius, alpha)| (around(step, 32, radius).0, color.with_alpha(alpha));
+                sketch.ribbon((0..=32).map(|step| edges.map(|it| edge(step, it))));
             }
             Kind::Star => {
                 let point = |step| around(step, 14, size * if step % 2 == 0 { 1.0 } else { 0.42 });

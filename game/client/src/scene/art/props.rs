@@ -1,6 +1,6 @@
 //! Everything that moves and is not a character: the balls and the crates.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, f32::consts::FRAC_PI_4, sync::Arc};
 
 use bevy::{math::Affine3A, prelude::*};
 use kickback_sim::{EffectKind, Role, Shape};
@@ -107,17 +107,23 @@ fn framed_crate() -> Model {
     }
     // A square ring, made as a lathe with four sides: outer bevel, face, inner edge.
     let profile = [(0.97, 0.97), (0.92, 1.0), (0.74, 1.0), (0.72, 0.88)];
-    let diagonal = Quat::from_rotation_z(std::f32::consts::FRAC_PI_4);
+    let diagonal = Quat::from_rotation_z(FRAC_PI_4);
     let ring = lathe(&profile.map(|(half, z)| vec2(half * 2.0_f32.sqrt(), z)), 4);
     let mut beams = ring.turned(diagonal * Quat::from_rotation_arc(Vec3::Y, Vec3::Z)).faceted();
-    beams.add(panel(vec2(1.05, 0.12)).turned(diagonal).at(Vec3::Z * 0.96));
+    beams.add(brace(0.96));
     side.add(beams.painted(CRATE[0]));
     six_sides(&side)
+}
+
+fn brace(z: f32) -> Model {
+    let plank = panel(vec2(1.05, 0.12)).turned(Quat::from_rotation_z(FRAC_PI_4));
+    plank.at(Vec3::Z * z).painted(CRATE[0])
 }
 
 /// The same, painted on a box.
 fn flat_crate() -> Model {
     let mut side = panel(Vec2::splat(0.74)).at(Vec3::Z * 1.02).tinted();
     side.add(panel(Vec2::ONE).at(Vec3::Z).painted(CRATE[0]));
+    side.add(brace(1.035));
     six_sides(&side)
 }

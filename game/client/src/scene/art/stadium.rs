@@ -11,13 +11,13 @@ use crate::scene::{
     Shown,
     model::Model,
     picture::{Layer, Light, Picture},
-    reading::level,
+    reading::{CORNERS, level},
     shapes::*,
 };
 
-const TO_SUN: Vec3 = vec3(-0.36, 0.74, 0.57);
+const TO_SUN: Vec3 = vec3(-0.28, 0.74, 0.6);
 /// From the table's top down to the grass, in metres.
-const TABLE_HEIGHT: f32 = 3.6;
+const TABLE_HEIGHT: f32 = 2.6;
 /// The height of the box that has shadows in it, in metres.
 const SHADOW_CEILING: f32 = 14.0;
 
@@ -69,15 +69,21 @@ impl Stadium {
         let footprint = half + vec2(scene.goal_size.map_or(0.0, |size| size[2]), 0.0);
         let (shore, grass) = if scene.arena == Arena::Table {
             built.add(table(footprint + vec2(0.5, 1.0)));
-            (footprint + 10.0, -TABLE_HEIGHT)
+            ground.add(laid(blanket(footprint + vec2(5.0, 3.0)), 0.03 - TABLE_HEIGHT));
+            (footprint + vec2(11.0, 8.0), -TABLE_HEIGHT)
         } else {
             built.add(stands::stands(half, plain));
-            for team in teams {
-                crowd.extend(stands::crowd(half, team, plain).map(|fans| (team, fans.into())));
-            }
+            built.add(flower_beds(half, plain));
             ground.add(laid(panel(footprint + vec2(1.5, 2.4)), -0.03).painted(SAND));
             (footprint + vec2(11.0, 13.0), -0.06)
         };
+        for team in teams {
+            let seats = match scene.arena {
+                Arena::Table => stands::around_table(footprint, grass),
+                _ => stands::seats(half, plain),
+            };
+            crowd.extend(stands::crowd(&seats, team, plain).map(|fans| (team, fans.into())));
+        }
         let trees = (shore.element_sum() * if plain { 0.35 } else { 0.75 }).min(60.0) as u32;
         built.add(island::woods(shore, trees, plain).at(Vec3::Y * grass));
         ground.add(
@@ -91,12 +97,37 @@ impl Stadium {
 /// A wooden table whose top is just under the felt.
 fn table(half: Vec2) -> Model {
     let top = rounded(level(half).with_y(0.45), 0.2).at(Vec3::Y * -0.48).painted(CREAM);
-    let profile = [(0.5, 0.0), (0.35, 0.4), (0.8, 2.0), (0.5, 2.4), (0.7, 2.8)].map(Vec2::from);
-    let legs = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|corner| {
-        let foot = level((half - 1.3) * Vec2::from(corner)).with_y(-TABLE_HEIGHT);
+    let profile = [(0.5, 0.0), (0.35, 0.3), (0.8, 1.2), (0.5, 1.5), (0.7, 1.8)].map(Vec2::from);
+    let legs = CORNERS.map(|corner| {
+        let foot = level((half - 1.3) * corner).with_y(-TABLE_HEIGHT);
         lathe(&profile, 10).at(foot).painted(WOOD)
     });
     [top].into_iter().chain(legs).collect()
+}
+
+/// Gingham, for the table to stand on.
+fn blanket(half: Vec2) -> Model {
+    const CHECKS: UVec2 = uvec2(17, 13);
+    let size = half / CHECKS.as_vec2();
+    let check = |index: u32| {
+        let cell = uvec2(index % CHECKS.x, index / CHECKS.x);
+        let color = CHALK.mix(&LILAC, (2 - (cell % 2).element_sum()) as f32 * 0.4);
+        panel(size).at(((cell.as_vec2() * 2.0 + 1.0) * size - half).extend(0.0)).painted(color)
+    };
+    (0..CHECKS.element_product()).map(check).collect()
+}
+
+/// Fills the corners that the walls cut off.
+fn flower_beds(half: Vec2, plain: bool) -> Model {
+    let mut dice = dice(2);
+    let shrubs = [(0.7, 0.7, 1.9), (2.0, 0.45, 1.2), (0.45, 2.0, 1.2)];
+    let mut beds = Model::default();
+    for (corner, (x, z, size)) in CORNERS.into_iter().flat_map(|at| shrubs.map(|shrub| (at, shrub)))
+    {
+        let spot = level((half - vec2(x, z)) * corner).with_y(1.0);
+        beds.add(island::shrub(&mut dice, plain).scaled(Vec3::splat(size)).at(spot));
+    }
+    beds
 }
 
 /// Fits the shadow map around an island of this half size, whose grass is at height `grass`.

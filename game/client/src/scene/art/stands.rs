@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use bevy::prelude::*;
+use bevy::{math::Affine3A, prelude::*};
 use kickback_protocol::Team;
 use rand::Rng;
 
@@ -57,29 +57,49 @@ fn bunting(from: Vec3, to: Vec3) -> Model {
     front
 }
 
-/// The fans behind `team`'s half, in their groups.
-pub fn crowd(half: Vec2, team: Team, plain: bool) -> [Model; GROUPS] {
+/// Where the fans of blue's half stand.
+pub fn seats(half: Vec2, plain: bool) -> Vec<Affine3A> {
+    let spacing = if plain { 1.9 } else { 1.15 };
+    let count = (half.x * 0.8 / spacing).min(40.0) as u32;
+    let seats = (0..TIERS * count).flat_map(|index| {
+        let seat = tier(half, index / count).with_x(-((index % count) as f32 + 0.55) * spacing);
+        [(PI, seat), (0.0, seat.with_z(-seat.z))]
+    });
+    let place =
+        |(heading, at)| Affine3A::from_rotation_translation(Quat::from_rotation_y(heading), at);
+    seats.map(place).collect()
+}
+
+/// Where they stand at blue's end of a table of this half size, on grass at height `grass`.
+pub fn around_table(half: Vec2, grass: f32) -> Vec<Affine3A> {
+    let place = |index: u32| {
+        let along = index as f32 / 5.5 - 1.0;
+        let back = 3.4 + (index % 2) as f32 * 1.5 - along * along;
+        let at = vec3(-half.x - back, grass, along * half.y);
+        // They lean back to see over the edge, which also shows their faces to the camera.
+        let turn = Quat::from_euler(EulerRot::YXZ, PI / 2.0, -0.25, 0.0);
+        Affine3A::from_scale_rotation_translation(Vec3::splat(1.5), turn, at)
+    };
+    (0..12).map(place).collect()
+}
+
+/// The fans of `team` on most of blue's `seats`, turned to its own end, in their groups.
+pub fn crowd(seats: &[Affine3A], team: Team, plain: bool) -> [Model; GROUPS] {
     let mut dice = dice(team.index() as u64);
     let mut groups = <[Model; GROUPS]>::default();
-    let spacing = if plain { 2.2 } else { 1.15 };
-    let seats = (0..TIERS).flat_map(|row| {
-        let count = (half.x * 0.8 / spacing).min(40.0) as u32;
-        (0..count).map(move |seat| tier(half, row).with_x(-(seat as f32 + 0.55) * spacing))
-    });
-    for (seat, side) in seats.flat_map(|seat| [(seat, 1.0), (seat, -1.0)]) {
-        if dice.random_bool(0.2) {
+    for &seat in seats {
+        if dice.random_bool(0.15) {
             continue;
         }
         let color = match dice.random_range(0..10) {
             index @ 0..3 => PARTY[index],
             _ => team_color(team).mix(&CHALK, dice.random_range(0.1..0.5)),
         };
-        let heading = PI * f32::from(side > 0.0) + dice.random_range(-0.4..0.4);
         let fan = fan(color, plain)
             .scaled(Vec3::splat(dice.random_range(0.85..1.15)))
-            .turned(Quat::from_rotation_y(heading))
-            .at(seat * vec3(1.0, 1.0, side) + Vec3::X * dice.random_range(-0.15..0.15));
-        groups[dice.random_range(0..GROUPS)].add(fan);
+            .turned(Quat::from_rotation_y(dice.random_range(-0.4..0.4)))
+            .at(Vec3::X * dice.random_range(-0.15..0.15));
+        groups[dice.random_range(0..GROUPS)].add(fan.placed(seat));
     }
     groups.map(|group| field::at_end(team, group))
 }
@@ -87,10 +107,8 @@ pub fn crowd(half: Vec2, team: Team, plain: bool) -> [Model; GROUPS] {
 fn fan(color: Color, plain: bool) -> Model {
     let profile =
         [(0.34, 0.0), (0.39, 0.3), (0.38, 0.66), (0.26, 0.94), (0.0, 1.04)].map(Vec2::from);
-    if plain {
-        return lathe(&[vec2(0.42, 0.0), vec2(0.38, 0.8), profile[4]], 5).painted(color);
-    }
-    let mut fan = lathe(&profile, 9).painted(color);
+    let rough = [profile[1].with_y(0.0), vec2(0.37, 0.8), profile[4]];
+    let mut fan = if plain { lathe(&rough, 6) } else { lathe(&profile, 9) }.painted(color);
     for x in [-0.13, 0.13] {
         fan.add(panel(vec2(0.04, 0.075)).at(vec3(x, 0.66, 0.385)).painted(INK));
     }
