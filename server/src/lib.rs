@@ -1,1 +1,22 @@
-//! The relay, signaling and the web page on one port.
+//! The relay, signaling, STUN and the web page behind one port. The rules of a room are in
+//! `kickback_relay`; this crate owns the sockets, the clock and the limits.
+
+mod admission;
+mod config;
+mod connections;
+mod directory;
+mod embedded;
+mod limits;
+mod meter;
+mod metrics;
+mod page;
+mod quick;
+mod room_task;
+mod routes;
+mod server;
+mod socket;
+
+pub use config::{Config, LogFormat, Service};
+pub use embedded::Embedded;
+pub use limits::Limits;
+pub use server::{Server, Shutdown};

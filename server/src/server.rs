@@ -1,0 +1,171 @@
+//! A whole server: binding its ports, what its tasks share, and the order in which it shuts down.
+
+use std::{io, net, net::SocketAddr, sync::Arc, time::Duration};
+
+use axum::Router;
+use kickback_relay::RoomConfig;
+use kickback_signaling::{Hub, stun};
+use tokio::{
+    net::{TcpListener, UdpSocket},
+    task::JoinSet,
+    time::{sleep, timeout},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use url::Url;
+
+use crate::{
+    Config, Limits, Service, admission::Admission, connections, directory::Directory,
+    metrics::Metrics, quick::Queue, room_task::Letter, routes,
+};
+
+/// Connections that wait to be accepted; the default of 128 is less than one restart brings.
+const BACKLOG: i32 = 4096;
+/// With port 0, the port that TCP picks may be taken for UDP.
+const PORT_TRIES: usize = 16;
+const DRAIN_CHECK: Duration = Duration::from_millis(50);
+/// How long a stopping server waits for its last refusals to be read.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// A server whose ports are open.
+pub struct Server {
+    listener: net::TcpListener,
+    stun: Option<net::UdpSocket>,
+    url: Url,
+    router: Router,
+    has_relay: bool,
+    shared: Arc<Shared>,
+}
+
+/// Ends a [`Server`] from outside.
+#[derive(Clone, Default)]
+pub struct Shutdown {
+    pub(crate) draining: CancellationToken,
+    pub(crate) stopped: CancellationToken,
+}
+
+impl Shutdown {
+    /// Opens no more rooms, and stops when the running matches have ended or time is up.
+    pub fn drain(&self) {
+        self.draining.cancel();
+    }
+
+    /// Tells every client, and stops now.
+    pub fn stop(&self) {
+        self.draining.cancel();
+        self.stopped.cancel();
+    }
+}
+
+pub(crate) struct Shared {
+    pub limits: Limits,
+    pub room_config: Arc<RoomConfig>,
+    pub admission: Arc<Admission>,
+    pub rooms: Directory,
+    pub quick: Queue,
+    pub signaling: Hub,
+    pub metrics: Metrics,
+    pub shutdown: Shutdown,
+    /// Every task that holds a WebSocket.
+    pub tasks: TaskTracker,
+}
+
+impl Server {
+    /// Opens the ports. An error names the address, and keeps its [`io::ErrorKind`].
+    pub fn bind(config: Config) -> io::Result<Server> {
+        let (listener, stun) = open_ports(&config)?;
+        let stun_port = stun.as_ref().map(net::UdpSocket::local_addr).transpose()?;
+        let rendezvous = config.rendezvous(stun_port.map(|address| address.port()));
+        let shared = Arc::new(Shared {
+            limits: config.limits.clone(),
+            room_config: Arc::new(config.limits.room(rendezvous)),
+            admission: Admission::new(&config),
+            rooms: Directory::default(),
+            quick: Queue::new(),
+            signaling: Hub::new(config.limits.signaling()),
+            metrics: Metrics::new(),
+            shutdown: Shutdown::default(),
+            tasks: TaskTracker::new(),
+        });
+        let address = listener.local_addr()?;
+        let url = format!("http://{}", SocketAddr::new(address.ip(), address.port()));
+        let url = url.parse().map_err(io::Error::other)?;
+        let router = routes::router(&config, shared.clone());
+        Ok(Server { listener, stun, url, router, has_relay: config.runs(Service::Relay), shared })
+    }
+
+    /// Where it listens.
+    pub fn url(&self) -> Url {
+        self.url.clone()
+    }
+
+    /// The way to end [`Server::run`].
+    pub fn shutdown(&self) -> Shutdown {
+        self.shared.shutdown.clone()
+    }
+
+    /// Serves until it is shut down. Needs a tokio runtime.
+    pub async fn run(self) -> io::Result<()> {
+        let Server { listener, stun, router, has_relay, shared, .. } = self;
+        // These go on while draining, so that a player can still come back to a running match.
+        let mut ports = JoinSet::new();
+        ports.spawn(connections::accept(TcpListener::from_std(listener)?, router, shared.clone()));
+        if let Some(socket) = stun {
+            let (socket, dropped) =
+                (UdpSocket::from_std(socket)?, shared.metrics.stun_dropped.clone());
+            let rate = shared.limits.max_stun_per_second.get();
+            ports.spawn(stun::serve(socket, rate, move || _ = dropped.inc()));
+        }
+
+        shared.shutdown.draining.cancelled().await;
+        let rooms = || if has_relay { shared.rooms.len() } else { shared.signaling.rooms() };
+        tracing::info!(rooms = rooms(), "shutting down");
+        let drained = timeout(shared.limits.drain, async {
+            shared.rooms.tell_all(|| Letter::Drain);
+            while rooms() > 0 {
+                sleep(DRAIN_CHECK).await;
+            }
+        });
+        shared.shutdown.stopped.run_until_cancelled(drained).await;
+
+        tracing::info!(rooms_cut_short = rooms(), "stopped");
+        ports.shutdown().await;
+        shared.shutdown.stop();
+        shared.rooms.tell_all(|| Letter::Stop);
+        shared.tasks.close();
+        _ = timeout(LAST_WORDS, shared.tasks.wait()).await;
+        Ok(())
+    }
+}
+
+/// Seeds what is secret in a room: its tokens and ids, and quick match's codes.
+pub(crate) fn entropy() -> [u8; 32] {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes).expect("the operating system has a random source");
+    bytes
+}
+
+fn open_ports(config: &Config) -> io::Result<(net::TcpListener, Option<net::UdpSocket>)> {
+    let any_port = config.listen.port() == 0 && config.stun_listen.is_none();
+    let mut tries = if any_port { PORT_TRIES } else { 1 };
+    loop {
+        let listener = net::TcpListener::bind(config.listen)
+            .map_err(|error| cannot("listen", config.listen, "--listen", error))?;
+        socket2::SockRef::from(&listener).listen(BACKLOG)?;
+        listener.set_nonblocking(true)?;
+        if config.no_stun {
+            return Ok((listener, None));
+        }
+        let address = config.stun_listen.unwrap_or(listener.local_addr()?);
+        tries -= 1;
+        match net::UdpSocket::bind(address) {
+            Ok(stun) => return stun.set_nonblocking(true).map(|()| (listener, Some(stun))),
+            Err(_) if tries > 0 => {}
+            Err(error) => return Err(cannot("answer STUN", address, "--stun-listen", error)),
+        }
+    }
+}
+
+fn cannot(what: &str, address: SocketAddr, flag: &str, error: io::Error) -> io::Error {
+    let message = format!("cannot {what} on {address}: {error}. Choose another with {flag}.");
+    io::Error::new(error.kind(), message)
+}
