@@ -1,5 +1,5 @@
 //! Computes the fingerprint from all the code that decides a match, so that nobody has to remember
-//! to change it. Comment lines and white space do not count, line endings included.
+//! to change it. Tests, comment lines and white space do not count, nor do line endings.
 
 use std::{env, fs, io, path::Path};
 
@@ -37,7 +37,9 @@ fn hash_code(path: &Path, hasher: &mut Xxh3) -> io::Result<()> {
         paths.retain(|path| path.file_name().is_some_and(|n| n.as_encoded_bytes()[0] != b'.'));
         paths.sort();
         paths.iter().try_for_each(|path| hash_code(path, hasher))?;
-    } else if path.extension().is_some_and(|extension| extension == "rs") {
+    } else if path.extension().is_some_and(|extension| extension == "rs")
+        && !path.ends_with("tests.rs")
+    {
         let text = fs::read_to_string(path)?;
         let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
         code.flat_map(str::split_whitespace).for_each(|word| hasher.update(word.as_bytes()));

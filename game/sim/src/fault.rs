@@ -20,8 +20,8 @@ use crate::{
 
 /// The wind's push in one tick, in m/s.
 const GUST: f32 = 0.01;
-/// The wind turns around after this many ticks.
-const GUST_TICKS: u32 = 40;
+/// How fast the wind swings to and fro, in radians a tick.
+const GUST_RATE: f32 = 0.1;
 
 /// A kind of bug that makes a restored world differ from the first run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,8 +79,8 @@ impl Planted {
     pub fn act(&self, physics: &mut Physics) {
         let wind = match self {
             Planted::Timer(timer) => {
-                let turns = timer.fetch_add(1, Ordering::Relaxed) / GUST_TICKS;
-                if turns.is_multiple_of(2) { Vector::Z } else { Vector::NEG_Z }
+                let ticks = timer.fetch_add(1, Ordering::Relaxed);
+                Vector::Z * libm::sinf(ticks as f32 * GUST_RATE)
             }
             Planted::Rng(dice) => Vector::Z * dice.lock().expect("no roll panics").within(1.0),
             Planted::Map => {

@@ -2,7 +2,7 @@
 //!
 //! [`Scene::moving`]: crate::Scene::moving
 
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 use rapier3d::prelude::{
     BroadPhaseBvh, CCDSolver, CoefficientCombineRule, ColliderBuilder, ColliderSet,
@@ -25,13 +25,20 @@ pub struct Physics {
 }
 
 /// What rapier needs for a step besides [`Physics`]: buffers, and sets that this game leaves empty.
-/// None of it is in a snapshot, so whoever adds joints must move their sets to `Physics`.
+///
+/// All the worlds of a thread share one, so a restored world finds its buffers allocated. That is
+/// sound only without joints: their layout is the one thing that the pipeline keeps between steps.
+/// Whoever adds joints must move their set to `Physics`, and give each restore a new pipeline.
 #[derive(Default)]
-pub struct Workspace {
+struct Workspace {
     pipeline: PhysicsPipeline,
     joints: ImpulseJointSet,
     multibodies: MultibodyJointSet,
     soft_bodies: SoftBodySet,
+}
+
+thread_local! {
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
 }
 
 impl Physics {
@@ -83,7 +90,11 @@ impl Physics {
         handle
     }
 
-    pub fn step(&mut self, workspace: &mut Workspace) {
+    pub fn step(&mut self) {
+        WORKSPACE.with_borrow_mut(|workspace| self.step_in(workspace));
+    }
+
+    fn step_in(&mut self, workspace: &mut Workspace) {
         let parameters = IntegrationParameters {
             dt: TICK_SECONDS,
             num_solver_iterations: SOLVER_SUBSTEPS,

@@ -31,7 +31,7 @@ pub struct Material {
 }
 
 pub const BALL: Material =
-    Material { mass: 14.0, friction: 0.7, bounce: 0.62, drag: 0.4, spin_drag: 0.9 };
+    Material { mass: 14.0, friction: 0.7, bounce: 0.65, drag: 0.65, spin_drag: 1.3 };
 pub const CRATE: Material =
     Material { mass: 4.0, friction: 0.6, bounce: 0.0, drag: 0.05, spin_drag: 0.25 };
 /// Without friction, so that a character slides along walls. Its legs do the braking.
@@ -84,7 +84,7 @@ pub const KICK_REACH: f32 = BALL_RADIUS + CHARACTER_RADIUS + 0.65;
 /// The cosine of the widest angle between the aim and the ball: a little past the shoulder.
 pub const KICK_CONE: f32 = -0.1;
 /// The ball's speed along the aim after a kick, in m/s.
-pub const KICK_SPEED: f32 = 21.0;
+pub const KICK_SPEED: f32 = 22.0;
 /// And its speed upward.
 pub const KICK_LIFT: f32 = 6.0;
 /// And its spin, as a share of rolling at that speed.
@@ -128,7 +128,7 @@ pub struct Skill {
     pub scatter: f32,
     /// The least time between its kicks.
     pub kick_ticks: u32,
-    /// It falls back to its goal when an opponent is this many metres closer to the ball.
+    /// With nobody behind it, it falls back to its goal when an opponent is this many metres closer to the ball.
     pub caution: f32,
 }
 
@@ -138,25 +138,25 @@ pub const fn skill(level: BotLevel) -> Skill {
             reaction_ticks: 20,
             pace: 0.75,
             foresight: 0.1,
-            scatter: 0.5,
+            scatter: 0.55,
             kick_ticks: 150,
-            caution: 6.0,
+            caution: 3.0,
         },
         BotLevel::Normal => Skill {
             reaction_ticks: 12,
             pace: 1.0,
             foresight: 0.4,
-            scatter: 0.3,
-            kick_ticks: 90,
-            caution: 2.0,
+            scatter: 0.4,
+            kick_ticks: 105,
+            caution: 0.5,
         },
         BotLevel::Hard => Skill {
             reaction_ticks: 6,
             pace: 1.0,
             foresight: 0.8,
-            scatter: 0.1,
-            kick_ticks: COOLDOWN_TICKS as u32,
-            caution: 1.0,
+            scatter: 0.22,
+            kick_ticks: 66,
+            caution: 0.3,
         },
     }
 }

@@ -14,7 +14,7 @@ const FIELD: Enclosure = Enclosure {
     height: MAX_HEIGHT,
     wall_height: 1.2,
     corner: 4.0,
-    goal_size: Some([4.0, 3.6, 3.0]),
+    goal_size: Some([3.6, 3.6, 3.0]),
 };
 pub const CHARACTER_SHAPE: Shape =
     Shape::Capsule { half_height: CHARACTER_HALF_HEIGHT, radius: CHARACTER_RADIUS };
@@ -53,7 +53,7 @@ const PITCH_CRATES: Crates = Crates {
     spacing: 4.8,
 };
 const RUBBLE_CRATES: Crates =
-    Crates { stacks: &[(35, Stack::Pyramid(3)), (10, Stack::Tower(4))], size: 0.75, spacing: 2.75 };
+    Crates { stacks: &[(35, Stack::Pyramid(3)), (10, Stack::Tower(4))], size: 0.75, spacing: 2.7 };
 
 pub fn pitch(arena: Arena, dice: &mut Dice) -> Layout {
     let mut layout = FIELD.build(arena);
@@ -91,7 +91,7 @@ fn add_ramps(layout: &mut Layout) {
 /// The places in blue's half where a stack is clear of everything else.
 fn sites(spacing: f32) -> Vec<Vector> {
     let ([length, width], room) = (FIELD.half_size, spacing / 2.0);
-    let (columns, rows) = ((length / spacing) as i32, ((width - room) / spacing + 0.1) as i32);
+    let (columns, rows) = ((length / spacing) as i32, ((width - room) / spacing) as i32);
     let grid = (0..columns).flat_map(|column| (-rows..=rows).map(move |row| (column, row)));
     let grid = grid.map(|(x, z)| Vector::new(-(x as f32 + 0.5), 0.0, z as f32) * spacing);
     let clear = |site: &Vector| {

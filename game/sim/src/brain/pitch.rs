@@ -12,11 +12,13 @@ const BERTH: f32 = 2.4;
 /// It dashes at a ball that is at most this far ahead.
 const DASH_RANGE: f32 = 3.6;
 /// It stops this close to where it wants to stand.
-const CLOSE_ENOUGH: f32 = 1.5;
+const CLOSE_ENOUGH: f32 = 1.2;
 /// How far out of the goal a keeper stands.
 const KEEPER_DISTANCE: f32 = 3.0;
 /// Being on the wrong side of the ball counts as this much extra way.
 const WRONG_SIDE: f32 = 4.0;
+/// In m/s.
+const SLOW: f32 = 3.0;
 
 pub fn plan(sight: &Sight, character: &Character, skill: &Skill) -> Plan {
     let team = character.seat.team();
@@ -29,9 +31,16 @@ pub fn plan(sight: &Sight, character: &Character, skill: &Skill) -> Plan {
         let (at, ball) = (sight.mark(team, other.body).at, sight.mark(team, 0).at);
         (at.distance(ball) + if at.x > ball.x { WRONG_SIDE } else { 0.0 }, other.seat)
     };
+    // A person who leaves a slow ball alone may be reading the controls, so nobody waits for them.
+    let contends = |other: &&Character| {
+        let Mark { at, velocity, .. } = sight.mark(team, other.body);
+        let goes_for_it = velocity.dot(toward(at, ball.at)) > SLOW;
+        let counts = other.bot.is_some() || goes_for_it || ball.velocity.length() > SLOW;
+        counts && other.seat != character.seat
+    };
     let own_way = way(character);
     let (mut ahead, mut behind, mut rival) = (0, 0, f32::MAX);
-    for other in sight.characters.iter().filter(|other| other.seat != character.seat) {
+    for other in sight.characters.iter().filter(contends) {
         match way(other) {
             (way, seat) if seat.team() != team => rival = rival.min(way),
             way if way < own_way => ahead += 1,
@@ -43,10 +52,10 @@ pub fn plan(sight: &Sight, character: &Character, skill: &Skill) -> Plan {
     let seconds = (me.at.distance(ball.at) / RUN_SPEED).min(skill.foresight);
     let meeting = (ball.at + ball.velocity * seconds).clamp(-inside, inside);
     let guard = |distance: f32| own_goal + toward(own_goal, meeting) * distance;
-    let run = if ahead == 0 && own_way.0 - rival < skill.caution {
+    let run = if ahead == 0 && (behind > 0 || own_way.0 - rival < skill.caution) {
         attack(me.at, meeting, shot(sight, me.at, meeting))
     } else if ahead == 0 {
-        stand(me.at, guard((own_goal.distance(meeting) * 0.4).max(KEEPER_DISTANCE)))
+        stand(me.at, guard((own_goal.distance(meeting) * 0.22).max(KEEPER_DISTANCE)))
     } else if behind == 0 {
         stand(me.at, guard(KEEPER_DISTANCE))
     } else {

@@ -2,6 +2,8 @@
 
 mod lineup;
 mod play;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -14,7 +16,7 @@ use crate::{
     arena::{self, Layout},
     dice::{Dice, Stream},
     fault::Planted,
-    physics::{Physics, Workspace},
+    physics::Physics,
     player::Player,
     referee::Referee,
 };
@@ -88,7 +90,7 @@ impl World {
 
     /// For benchmarks: rapier's step with no rules around it.
     pub fn step_bare(&mut self) {
-        self.physics.step(&mut Workspace::default());
+        self.physics.step();
     }
 
     /// The number of ticks simulated.

@@ -5,8 +5,7 @@ use rapier3d::math::Vector;
 
 use super::World;
 use crate::{
-    Effect, EffectKind, Phase, Shape, arena::shelf, brain::Sight, physics::Workspace,
-    player::Moves, tuning::*,
+    Effect, EffectKind, Phase, Shape, arena::shelf, brain::Sight, player::Moves, tuning::*,
 };
 
 /// A body this many metres outside the enclosure is lost, and comes back.
@@ -66,7 +65,7 @@ impl World {
     pub(super) fn move_bodies(&mut self) {
         let mut before = Vec::with_capacity(self.setup.scene.moving.len());
         before.extend(self.physics.awake().map(|(index, body)| (index, body.linvel())));
-        self.physics.step(&mut Workspace::default());
+        self.physics.step();
 
         let scene = &self.setup.scene;
         let length = scene.half_size[0] + scene.goal_size.map_or(0.0, |size| size[2]);
