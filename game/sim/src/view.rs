@@ -149,7 +149,7 @@ pub struct Status {
 }
 
 /// What an [`Effect`] is. Two effects of one kind, close in time, are the same happening.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum EffectKind {
     /// A character jumped.
     Jump(Seat),

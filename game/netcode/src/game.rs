@@ -1,0 +1,484 @@
+//! One match on one client. Every client can follow the room's log, which is all that lockstep,
+//! spectating and catching up need. A rollback player also runs a session while an epoch has them.
+
+use std::time::Duration;
+
+use kickback_protocol::{
+    Desync, EpochReport, EpochStart, EpochStop, Event, FRAME, FetchLog, FrameInput, GameStart,
+    InputLatch, LogChunk, MAX_CHUNK_TICKS, MAX_TICK, MatchOver, Mode, Pong, Remedy, Seat,
+    ServerMessage, StateHash, Step, Tick,
+};
+use kickback_sim::{Phase, View};
+
+use crate::{
+    Path, Record,
+    lockstep::InputClock,
+    playback::Playback,
+    presenter::Presenter,
+    report::Stalls,
+    rollback::{Links, Packet, Session, Stopped},
+    stepper::Stepper,
+    timeline::Timeline,
+    uplink::Uplink,
+};
+
+/// The most ticks that one update simulates, so that catching up does not hold up the screen.
+const TICKS_PER_UPDATE: u32 = 24;
+/// A follower further behind the log than this is catching up, and its player is away.
+const FAR_BEHIND: u32 = 150;
+/// How long a session without a room outlasts its match.
+const LINGER: Duration = Duration::from_secs(2);
+
+/// Where this client's ticks come from.
+enum Source {
+    /// The room's log.
+    Log,
+    /// A rollback session.
+    Session(Box<Session>),
+    /// Nowhere: the session has stopped, and the next epoch is not announced.
+    Frozen(Option<Stopped>),
+    /// The room's log at full speed, up to the start of an epoch that this client plays in.
+    Joining(EpochStart),
+}
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub stalls: Stalls,
+    pub rollbacks: u32,
+    pub max_rollback: u32,
+    pub desyncs: u32,
+    pub restarts: u32,
+    pub first_live_tick: Option<Duration>,
+    pub agreed: Tick,
+}
+
+pub(crate) struct Game {
+    pub start: GameStart,
+    pub timeline: Timeline,
+    pub presenter: Presenter,
+    pub links: Links,
+    pub tally: Tally,
+    pub result: Option<MatchOver>,
+    source: Source,
+    playback: Playback,
+    /// Some while the log gives this client control of its lockstep seat.
+    input_clock: Option<InputClock>,
+    /// The room sends its log as it grows.
+    subscribed: bool,
+    caught_up: bool,
+    /// The room wants hashes after this tick.
+    report_after: Tick,
+    over_since: Option<Duration>,
+    pub ended: bool,
+}
+
+impl Game {
+    pub fn new(
+        start: GameStart,
+        stepper: Stepper,
+        record: bool,
+        uplink: &mut Uplink,
+        now: Duration,
+    ) -> Game {
+        let timeline = Timeline::new(&start, stepper, record);
+        let mut game = Game {
+            presenter: Presenter::new(timeline.latest.clone()),
+            timeline,
+            links: Links::default(),
+            tally: Tally::default(),
+            result: None,
+            source: Source::Log,
+            playback: Playback::new(Tick(0), now + FRAME, now),
+            // The first frame says who plays, but a strict room already wants a command for it.
+            input_clock: start.log_end.is_none().then(InputClock::default),
+            subscribed: true,
+            caught_up: true,
+            report_after: Tick(0),
+            over_since: None,
+            ended: false,
+            start: start.clone(),
+        };
+        game.rejoin(start, uplink, now);
+        game
+    }
+
+    /// The room has announced this match on a new connection.
+    pub fn rejoin(&mut self, start: GameStart, uplink: &mut Uplink, now: Duration) {
+        if let Some(log_end) = start.log_end {
+            self.stop_session();
+            (self.source, self.input_clock, self.caught_up, self.report_after) =
+                (Source::Log, None, false, log_end);
+            self.playback = Playback::new(log_end, now + FRAME, now);
+            self.fetch(uplink);
+        }
+        self.start = start;
+    }
+
+    /// The socket has gone. A session plays on; anything else waits for the room.
+    pub fn disconnect(&mut self) {
+        self.input_clock = None;
+        self.session_mut().into_iter().for_each(|session| session.uploaded = None);
+    }
+
+    pub fn session(&self) -> Option<&Session> {
+        if let Source::Session(session) = &self.source { Some(session) } else { None }
+    }
+
+    fn session_mut(&mut self) -> Option<&mut Session> {
+        if let Source::Session(session) = &mut self.source { Some(session) } else { None }
+    }
+
+    /// Takes a message about the match. False if it is not well formed.
+    pub fn receive(
+        &mut self,
+        message: ServerMessage,
+        latch: &mut InputLatch,
+        uplink: &mut Uplink,
+        now: Duration,
+    ) -> bool {
+        match message {
+            ServerMessage::FrameInput(frame) => return self.frame(&frame, now),
+            ServerMessage::LogChunk(chunk) => return self.chunk(&chunk, uplink, now),
+            ServerMessage::Pong(pong) => self.pong(&pong),
+            ServerMessage::Desync(desync) => self.desync(&desync, uplink, now),
+            ServerMessage::Forward(forward) => {
+                self.packet(forward.seat, &forward.packet, Path::Relayed, now)
+            }
+            ServerMessage::EpochStop(stop) => self.stop_epoch(&stop, uplink, now),
+            ServerMessage::EpochStart(start) => return self.start_epoch(start, latch, now),
+            ServerMessage::EpochResume(resume) => {
+                self.session_mut()
+                    .into_iter()
+                    .for_each(|session| session.uploaded = Some(resume.from));
+            }
+            ServerMessage::MissingInputs(missing) => {
+                self.session_mut()
+                    .map(|session| session.add_inputs(missing.seat, &missing.inputs, now));
+            }
+            ServerMessage::MatchOver(result) => self.finish(result),
+            _ => {}
+        }
+        true
+    }
+
+    pub fn packet(&mut self, seat: Seat, bytes: &[u8], path: Path, now: Duration) {
+        let packet = Packet::decode(bytes);
+        match packet.filter(|packet| {
+            self.session_mut().is_some_and(|session| session.receive(seat, packet, now))
+        }) {
+            Some(packet) => self.links.heard(seat, &packet, path, now),
+            None => self.links.dropped += 1,
+        }
+    }
+
+    pub fn finish(&mut self, result: MatchOver) {
+        self.stop_session();
+        (self.source, self.input_clock, self.result) = (Source::Log, None, Some(result));
+    }
+
+    /// Without a room to say so, the match ends when its confirmed world does. The session runs a
+    /// little longer, so that the other peers get the inputs to confirm that too.
+    pub fn finish_alone(&mut self, now: Duration) {
+        let status = &self.timeline.latest.status;
+        if status.phase == Phase::Over && now > *self.over_since.get_or_insert(now) + LINGER {
+            self.finish(MatchOver { score: status.score, void: None });
+        }
+    }
+
+    /// Closes the recording.
+    pub fn end(&mut self) {
+        if !std::mem::replace(&mut self.ended, true) {
+            let end = Record::End(self.result.clone());
+            self.timeline.records.iter_mut().for_each(|records| records.push(end.clone()));
+        }
+    }
+
+    pub fn update(
+        &mut self,
+        seat: Option<Seat>,
+        latch: &mut InputLatch,
+        uplink: &mut Uplink,
+        now: Duration,
+    ) {
+        if self.ended {
+            return;
+        }
+        if let Source::Joining(start) = &self.source {
+            let start = start.clone();
+            self.join_epoch(&start, seat, now);
+        }
+        let waiting = match &mut self.source {
+            Source::Log => self.follow(now),
+            Source::Frozen(_) | Source::Joining(_) => true,
+            Source::Session(session) => {
+                let progress =
+                    session.simulate(latch, &mut self.timeline, &mut self.presenter, now);
+                self.tally.rollbacks += u32::from(progress.rollback.is_some());
+                self.tally.max_rollback =
+                    self.tally.max_rollback.max(progress.rollback.unwrap_or(0));
+                session.transmit(&self.links, uplink, now);
+                // The room judges a hash once it has all the inputs behind it.
+                if !self.timeline.unreported.is_empty() {
+                    session.upload(uplink, now);
+                }
+                progress.blocked
+            }
+        };
+        self.send_input(seat, latch, uplink, now);
+        for (tick, state) in self.timeline.unreported.drain(..) {
+            if seat.is_some() && tick > self.report_after {
+                uplink.send(StateHash { tick, round: self.start.round, state });
+            }
+        }
+
+        let playing = self.session().is_some() || self.input_clock.is_some();
+        if !waiting
+            && self.caught_up
+            && self.presenter.current.tick > Tick(0)
+            && (playing || seat.is_none())
+        {
+            self.tally.first_live_tick.get_or_insert(now);
+        }
+        let counts = self.tally.first_live_tick.is_some()
+            && self.result.is_none()
+            && self.timeline.tick() < MAX_TICK;
+        self.tally.stalls.observe(waiting && counts, now);
+        if self.result.is_some()
+            && self.timeline.tick() >= self.timeline.verified
+            && (self.subscribed || self.caught_up)
+        {
+            self.end();
+        }
+    }
+
+    /// Whether this client is level with the match, so that its player may have their seat.
+    pub fn is_caught_up(&self) -> bool {
+        self.caught_up
+    }
+
+    /// Whether another update would simulate more right now.
+    pub fn has_backlog(&self) -> bool {
+        let hurried = matches!(self.source, Source::Joining(_))
+            || (matches!(self.source, Source::Log) && !self.caught_up);
+        hurried
+            && !self.ended
+            && self.timeline.tick() < self.timeline.verified.min(self.playback.due())
+    }
+
+    /// How far catching up has come, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        let goal = self.timeline.verified.max(self.start.log_end.unwrap_or_default());
+        (self.timeline.tick().0 as f32 / goal.0.max(1) as f32).min(1.0)
+    }
+
+    /// Ticks predicted, or waiting in the jitter buffer.
+    pub fn depth(&self) -> f32 {
+        let buffered =
+            || (f64::from(self.timeline.verified.0) - self.playback.position).max(0.0) as f32;
+        self.session().map_or_else(buffered, |session| session.depth() as f32)
+    }
+
+    pub fn view(&mut self, now: Duration) -> View {
+        let position = match &self.source {
+            Source::Session(session) => session.position,
+            Source::Log if !self.ended => self.playback.position,
+            _ => f64::MAX,
+        };
+        self.presenter.view(position, &self.timeline.latest, now)
+    }
+
+    fn fetch(&mut self, uplink: &mut Uplink) {
+        self.subscribed = false;
+        uplink.send(FetchLog { from: self.timeline.verified });
+    }
+
+    /// Adds to the log. False if the entries answer an earlier fetch, and do not fit.
+    fn merge(&mut self, from: Tick, steps: &[Step], now: Duration) -> bool {
+        if self.session().is_some() || !self.timeline.merge(from, steps) {
+            return false;
+        }
+        if self.subscribed {
+            self.playback.arrived(from, now);
+        }
+        for event in steps.iter().flat_map(|step| &step.events) {
+            match *event {
+                Event::SeatTaken(seat) if Some(seat) == self.start.player_id => {
+                    self.input_clock.get_or_insert_default();
+                }
+                Event::SeatToBot(seat, _) | Event::SeatFreed(seat)
+                    if Some(seat) == self.start.player_id =>
+                {
+                    self.input_clock = None;
+                }
+                _ => {}
+            }
+        }
+        true
+    }
+
+    fn frame(&mut self, frame: &FrameInput, now: Duration) -> bool {
+        let from = frame.frame.first_tick();
+        from < MAX_TICK && self.merge(from, &frame.steps(&self.timeline.log.step(from - 1)), now)
+    }
+
+    fn chunk(&mut self, chunk: &LogChunk, uplink: &mut Uplink, now: Duration) -> bool {
+        let Some(steps) = chunk.steps() else { return false };
+        if self.merge(chunk.from, &steps, now) {
+            self.subscribed = true;
+            if steps.len() >= MAX_CHUNK_TICKS as usize {
+                self.fetch(uplink);
+            }
+        }
+        true
+    }
+
+    fn pong(&mut self, pong: &Pong) {
+        self.tally.agreed = pong.agreed;
+        // While the epoch runs, the room logs the same inputs that this peer confirms.
+        if self.session().is_some_and(|session| session.uploaded.is_some()) {
+            self.timeline.verified =
+                self.timeline.verified.max(pong.log_end.min(self.timeline.log.end()));
+        }
+    }
+
+    fn desync(&mut self, desync: &Desync, uplink: &mut Uplink, now: Duration) {
+        self.start.round = desync.round;
+        let Remedy::Repair { from, hash } = desync.remedy else {
+            self.tally.restarts += 1;
+            return;
+        };
+        self.tally.desyncs += 1;
+        self.timeline.record_desync(desync.tick);
+        self.session_mut().into_iter().for_each(|session| session.upload(uplink, now));
+        self.stop_session();
+        self.timeline.repair(from, hash);
+        self.report_after = from;
+        if self.start.mode == Mode::Rollback {
+            // A peer may have sent this client other inputs than it sent the room.
+            self.timeline.verified = self.timeline.verified.min(self.timeline.tick());
+            self.fetch(uplink);
+        }
+    }
+
+    fn stop_session(&mut self) {
+        self.source = match std::mem::replace(&mut self.source, Source::Log) {
+            Source::Session(session) => Source::Frozen(Some(session.stop(&mut self.timeline))),
+            other => other,
+        };
+    }
+
+    fn stop_epoch(&mut self, stop: &EpochStop, uplink: &mut Uplink, now: Duration) {
+        self.session_mut().into_iter().for_each(|session| session.upload(uplink, now));
+        self.stop_session();
+        if let Source::Joining(_) = self.source {
+            self.source = Source::Frozen(None);
+        }
+        match &self.source {
+            Source::Frozen(Some(stopped)) => uplink.send(stopped.report(stop.log_end)),
+            _ => uplink.send(EpochReport { epoch: stop.epoch, witnessed: Vec::new() }),
+        }
+        self.fetch(uplink);
+    }
+
+    fn start_epoch(&mut self, start: EpochStart, latch: &mut InputLatch, now: Duration) -> bool {
+        if !start.seats.is_sorted_by(|a, b| a < b) || start.tick > MAX_TICK {
+            return false;
+        }
+        self.stop_session();
+        let playing = self.start.player_id.is_some_and(|seat| start.seats.contains(&seat));
+        let tick = start.tick;
+        match std::mem::replace(
+            &mut self.source,
+            if playing { Source::Joining(start) } else { Source::Log },
+        ) {
+            // The entry before the new epoch is the room's own, with the changes of seat.
+            Source::Frozen(Some(stopped)) if playing => stopped.return_presses(tick - 1, latch),
+            Source::Frozen(_) if !playing => self.caught_up = false,
+            _ => {}
+        }
+        self.playback = Playback::new(tick, now + FRAME * 4, now);
+        true
+    }
+
+    fn join_epoch(&mut self, start: &EpochStart, seat: Option<Seat>, now: Duration) {
+        self.simulate_to(start.tick, None);
+        if self.timeline.verified < start.tick {
+            return;
+        }
+        self.timeline.cut(start.tick);
+        self.timeline.verified = start.tick;
+        if self.timeline.tick() == start.tick {
+            let handle = start.seats.iter().position(|&other| Some(other) == seat);
+            let session =
+                handle.map(|handle| Box::new(Session::new(start, handle, &self.timeline, now)));
+            (self.source, self.caught_up) = (session.map_or(Source::Log, Source::Session), true);
+            self.links.resume(now);
+        }
+    }
+
+    /// Runs the logic clock. Returns whether it is waiting for the log.
+    fn follow(&mut self, now: Duration) -> bool {
+        let available = self.timeline.verified;
+        let waiting = self.playback.advance(available, now);
+        self.caught_up &= available.since(self.timeline.tick()) <= FAR_BEHIND;
+        if !self.caught_up {
+            self.playback.jump(available, now);
+        }
+        let due =
+            if self.result.is_some() { available } else { self.playback.due().min(available) };
+        self.simulate_to(due, Some(now));
+        let was_caught_up = self.caught_up;
+        self.caught_up |=
+            self.subscribed && self.timeline.tick() >= due && available.since(due) < FAR_BEHIND;
+        waiting && was_caught_up
+    }
+
+    /// Simulates toward `end`, and shows it at `shown`.
+    fn simulate_to(&mut self, end: Tick, shown: Option<Duration>) {
+        let from = self.timeline.tick();
+        for _ in from.until(end.min(self.timeline.verified).min(from + TICKS_PER_UPDATE)) {
+            let previous = self.timeline.latest.clone();
+            self.timeline.step();
+            let current = &self.timeline.latest;
+            if self.caught_up {
+                self.presenter.play(current, true);
+            }
+            // A repair goes through ticks that have been shown already.
+            if let Some(now) =
+                shown.filter(|_| current.tick > self.presenter.current.tick || !self.caught_up)
+            {
+                self.presenter.show(&previous, current, now);
+            }
+        }
+    }
+
+    fn send_input(
+        &mut self,
+        seat: Option<Seat>,
+        latch: &mut InputLatch,
+        uplink: &mut Uplink,
+        now: Duration,
+    ) {
+        if self.start.mode == Mode::Rollback {
+            self.input_clock = None;
+        }
+        match (seat, &mut self.input_clock) {
+            (Some(seat), Some(clock)) if self.caught_up && self.start.strict => {
+                clock.send_commands(
+                    seat,
+                    latch,
+                    &self.playback,
+                    self.timeline.verified,
+                    uplink,
+                    now,
+                );
+            }
+            (Some(seat), Some(clock)) if self.caught_up => {
+                clock.send_changes(seat, latch, uplink, now)
+            }
+            // What is pressed without control of the seat must never reach the log later.
+            _ if matches!(self.source, Source::Log) => latch.drop_presses(),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! A WebSocket that is used without waiting. A task owns the real one.
+
+use std::{pin::pin, time::Duration};
+
+use futures::{
+    StreamExt,
+    channel::mpsc::{self, UnboundedReceiver, UnboundedSender},
+    future::{self, Either},
+};
+use futures_timer::Delay;
+
+use super::platform;
+
+/// How long to wait for the other end to close too.
+const CLOSE_WAIT: Duration = Duration::from_secs(1);
+
+/// The kind of message to send.
+#[derive(Clone, Copy)]
+pub(super) enum Framing {
+    Binary,
+    Text,
+}
+
+/// Dropping it closes the socket, after what was sent.
+pub(super) struct WebSocket {
+    outgoing: UnboundedSender<Vec<u8>>,
+    incoming: UnboundedReceiver<Result<Vec<u8>, String>>,
+    /// Its receiver goes when the task ends.
+    running: UnboundedSender<()>,
+}
+
+impl WebSocket {
+    pub fn open(url: String, framing: Framing) -> WebSocket {
+        let (outgoing, to_send) = mpsc::unbounded();
+        let (received, incoming) = mpsc::unbounded();
+        let (running, alive) = mpsc::unbounded();
+        platform::spawn(async move {
+            let cause = carry(url, framing, to_send, &received).await.err();
+            let _ = received
+                .unbounded_send(Err(cause.unwrap_or_else(|| "the connection closed".into())));
+            drop(alive);
+        });
+        WebSocket { outgoing, incoming, running }
+    }
+
+    pub fn send(&self, message: Vec<u8>) {
+        // If the task has ended, `receive` says why.
+        let _ = self.outgoing.unbounded_send(message);
+    }
+
+    pub fn close(&self) {
+        self.outgoing.close_channel();
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.running.is_closed()
+    }
+
+    /// The next message, or at last why there are no more.
+    pub fn receive(&mut self) -> Option<Result<Vec<u8>, String>> {
+        self.incoming.try_recv().ok()
+    }
+}
+
+async fn carry(
+    url: String,
+    framing: Framing,
+    to_send: UnboundedReceiver<Vec<u8>>,
+    received: &UnboundedSender<Result<Vec<u8>, String>>,
+) -> Result<(), String> {
+    let (sink, stream) = platform::connect(url, framing).await?;
+    let read = stream.for_each(|message| future::ready(drop(received.unbounded_send(Ok(message)))));
+    let write = to_send.map(Ok).forward(sink);
+    if let Either::Right((_, read)) = future::select(pin!(read), pin!(write)).await {
+        // A refusal may still be unread when a write fails, and closing with unread data would
+        // reset the connection before the server has read ours.
+        future::select(read, Delay::new(CLOSE_WAIT)).await;
+    }
+    Ok(())
+}

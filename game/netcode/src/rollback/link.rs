@@ -1,0 +1,71 @@
+//! Chooses, pair by pair, between the direct link and the way through the room. Links outlast epochs.
+
+use std::time::Duration;
+
+use kickback_protocol::{Forward, MAX_SEATS, Seat};
+
+use super::Packet;
+use crate::{Path, uplink::Uplink};
+
+/// A direct link this silent is not relied on. It is short enough that the relayed packets arrive
+/// before the prediction window runs out.
+const SILENCE: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Default)]
+struct Link {
+    heard_directly: Option<Duration>,
+    /// The peer's last packet said that it hears us directly.
+    hears_us: bool,
+    /// None until a packet has come.
+    path: Option<Path>,
+}
+
+impl Link {
+    fn is_heard(&self, within: Duration, now: Duration) -> bool {
+        self.heard_directly.is_some_and(|heard| now <= heard + within)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Links {
+    links: [Link; MAX_SEATS],
+    pub dropped: u32,
+}
+
+impl Links {
+    /// Nobody sends between epochs, which says nothing against a link.
+    pub fn resume(&mut self, now: Duration) {
+        for link in self.links.iter_mut().filter(|link| link.path == Some(Path::Direct)) {
+            link.heard_directly = Some(now);
+        }
+    }
+
+    /// Sends directly if there is a link, and through the room too until both ends hear it.
+    pub fn send(&self, seat: Seat, mut packet: Packet, uplink: &mut Uplink, now: Duration) {
+        let link = &self.links[seat.index()];
+        let linked = uplink.direct[seat.index()];
+        packet.hears_direct = link.is_heard(SILENCE, now);
+        let bytes = packet.encode();
+        if !(linked && packet.hears_direct && link.hears_us) {
+            uplink.send(Forward { seat, packet: bytes.clone() });
+        }
+        if linked {
+            uplink.send_datagram(seat, bytes);
+        }
+    }
+
+    pub fn heard(&mut self, seat: Seat, packet: &Packet, path: Path, now: Duration) {
+        let link = &mut self.links[seat.index()];
+        link.hears_us = packet.hears_direct;
+        if path == Path::Direct {
+            link.heard_directly = Some(now);
+        }
+        // While a link comes up or wavers, the same packets come both ways.
+        link.path =
+            Some(if link.is_heard(SILENCE * 3, now) { Path::Direct } else { Path::Relayed });
+    }
+
+    pub fn path(&self, seat: Seat) -> Option<Path> {
+        self.links[seat.index()].path
+    }
+}

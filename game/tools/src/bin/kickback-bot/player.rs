@@ -1,0 +1,150 @@
+//! One bot's visit: it waits for a start, plays until its time or the match is up, and reports.
+
+use std::{
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use indicatif::ProgressBar;
+use kickback_netcode::{Client, Connection, Notice, Request, ServerUrl, Stage};
+use kickback_practice::Autopilot;
+use kickback_tools::Outcome;
+
+use crate::{Args, recording::Recording, token_file::TokenFile};
+
+const START_WAIT: Duration = Duration::from_secs(60);
+/// Often enough to think about every tick.
+const POLL: Duration = Duration::from_millis(4);
+/// How long the last messages may take to leave.
+const GOODBYE: Duration = Duration::from_secs(2);
+
+pub struct Player {
+    connection: Connection,
+    pilot: Autopilot,
+    token_file: Option<TokenFile>,
+    recording: Option<Recording>,
+}
+
+impl Player {
+    /// The bot that reports, with its files.
+    pub fn join(server: &ServerUrl, mut request: Request, args: &Args) -> anyhow::Result<Player> {
+        let token_file = args.token_file.as_deref().map(TokenFile::open).transpose()?;
+        token_file.iter().for_each(|file| file.reclaim(&mut request));
+        let recording = args.record.as_deref().map(Recording::create).transpose()?;
+        Ok(Player { token_file, recording, ..Player::extra(server, request, args) })
+    }
+
+    /// A bot that only makes up the numbers.
+    pub fn extra(server: &ServerUrl, request: Request, args: &Args) -> Player {
+        let pilot = Autopilot::new(args.level, args.seed.unwrap_or(0));
+        Player {
+            connection: Connection::open(server.clone(), request),
+            pilot,
+            token_file: None,
+            recording: None,
+        }
+    }
+
+    pub fn wait_for_seat(&self) {
+        while self.connection.with(|client| client.stage() == Stage::Connecting) {
+            sleep(POLL);
+        }
+    }
+
+    pub fn play(mut self, extras: &mut [Player], args: &Args) -> anyhow::Result<Outcome> {
+        let status = ProgressBar::new_spinner();
+        let ended = self.run(extras, args, &status);
+        status.finish_and_clear();
+
+        let report = self.connection.with(|client| {
+            let report = client.report();
+            // A bot that can come back keeps its seat.
+            if self.token_file.is_some() {
+                client.close()
+            } else {
+                client.leave()
+            }
+            report
+        });
+        let recorded = self
+            .recording
+            .map(|mut recording| self.connection.with(|client| recording.take(client)));
+        let left = Instant::now();
+        while !self.connection.is_closed() && left.elapsed() < GOODBYE {
+            sleep(POLL);
+        }
+
+        let [blue, orange] = report.score;
+        let text = format!(
+            "{}: blue {blue}, orange {orange} at tick {}; {} rollbacks, {} stalls, {} desyncs",
+            report.mode, report.tick, report.rollbacks, report.stalls, report.desyncs
+        );
+        let error = ended.and(recorded.transpose()).err().map(|error| format!("{error:#}"));
+        Ok(Outcome::new(if report.tick.0 > 0 { text } else { String::new() }, &report)
+            .failed_if(error))
+    }
+
+    fn run(
+        &mut self,
+        extras: &mut [Player],
+        args: &Args,
+        status: &ProgressBar,
+    ) -> anyhow::Result<()> {
+        let connected = Instant::now();
+        let mut began = None;
+        let mut shown = [0, 0];
+        loop {
+            sleep(POLL);
+            extras
+                .iter_mut()
+                .for_each(|extra| extra.connection.with(|client| extra.pilot.drive(client)));
+            let (stage, live) = self.connection.with(|client| {
+                self.pilot.drive(client);
+                self.token_file.as_mut().map(|file| file.keep(client)).transpose()?;
+                self.recording.as_mut().map(|recording| recording.take(client)).transpose()?;
+                tell(client, status, &mut shown)?;
+                anyhow::Ok((client.stage(), client.is_live()))
+            })?;
+            match stage {
+                Stage::Failed(cause) => anyhow::bail!(cause),
+                Stage::Over(_) if !self.connection.with(|client| client.is_played_out()) => {}
+                Stage::Over(result) => {
+                    return result
+                        .void
+                        .map_or(Ok(()), |why| anyhow::bail!("the match is void. {why}"));
+                }
+                _ if live => {
+                    let played = began.get_or_insert_with(Instant::now).elapsed();
+                    if args.seconds.is_some_and(|seconds| played >= seconds) {
+                        return Ok(());
+                    }
+                }
+                _ => anyhow::ensure!(
+                    connected.elapsed() < START_WAIT,
+                    "no match started within 60 s"
+                ),
+            }
+        }
+    }
+}
+
+/// Shows the live score and the notices.
+fn tell(client: &mut Client, status: &ProgressBar, shown: &mut [u8; 2]) -> anyhow::Result<()> {
+    for notice in client.take_notices() {
+        anyhow::ensure!(
+            notice != Notice::Unseated,
+            "unseated: this world kept differing from the majority's"
+        );
+        status.suspend(|| eprintln!("{notice}"));
+    }
+    if let Some(scoreboard) = client.scoreboard() {
+        let ([blue, orange], seconds) = (scoreboard.score, scoreboard.remaining / 60);
+        let line =
+            format!("blue {blue} - {orange} orange, {}:{:02} left", seconds / 60, seconds % 60);
+        if std::mem::replace(shown, scoreboard.score) != scoreboard.score {
+            status.suspend(|| eprintln!("{line}"));
+        }
+        status.set_message(line);
+    }
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! `--token-file`: the room and the secret that get a seat back after a restart.
+
+use std::{
+    fs,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+use kickback_netcode::{Client, Request};
+use kickback_protocol::{RoomCode, Token};
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+#[derive(Deserialize, Serialize)]
+struct Claim {
+    room: RoomCode,
+    token: Token,
+}
+
+pub struct TokenFile {
+    path: PathBuf,
+    claim: Option<Claim>,
+}
+
+impl TokenFile {
+    /// Refuses a file that holds anything else, rather than overwrite it.
+    pub fn open(path: &Path) -> anyhow::Result<TokenFile> {
+        let claim = match fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            Ok(bytes) if bytes.trim_ascii().is_empty() => None,
+            read => {
+                let bytes = read.with_context(|| format!("cannot read {}", path.display()))?;
+                Some(
+                    serde_json::from_slice(&bytes)
+                        .with_context(|| format!("{} is not a token file", path.display()))?,
+                )
+            }
+        };
+        Ok(TokenFile { path: std::path::absolute(path)?, claim })
+    }
+
+    /// Makes the request ask for the kept seat.
+    pub fn reclaim(&self, request: &mut Request) {
+        let claim = self.claim.as_ref().filter(|claim| request.room.as_ref() == Some(&claim.room));
+        request.join.token = claim.map(|claim| claim.token);
+    }
+
+    /// Stores the client's token if it is new. Only the owner can read the file.
+    pub fn keep(&mut self, client: &Client) -> anyhow::Result<()> {
+        let known = self.claim.as_ref().map(|claim| claim.token);
+        let Some((room, token)) =
+            client.code().zip(client.token()).filter(|new| Some(new.1) != known)
+        else {
+            return Ok(());
+        };
+        let claim = self.claim.insert(Claim { room: room.clone(), token });
+        let write = || {
+            let file = NamedTempFile::new_in(self.path.parent().context("it is not a file")?)?;
+            serde_json::to_writer(&file, claim)?;
+            anyhow::Ok(file.persist(&self.path)?)
+        };
+        write().map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
