@@ -19,7 +19,7 @@ const BOOM: f32 = 8.6;
 /// How far above its focus the camera looks, in metres, so that the ball shows over their head.
 const LOOK_ABOVE: f32 = 1.9;
 /// The pitch after a kick-off, and the range that a follower can choose, in radians.
-const REST_PITCH: f32 = 0.36;
+const REST_PITCH: f32 = 0.34;
 const FOLLOW_PITCHES: [f32; 2] = [0.02, 1.25];
 /// The eye keeps this far above walls, ramps and goals, in metres.
 const HEADROOM: f32 = 0.9;

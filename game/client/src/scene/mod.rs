@@ -14,6 +14,8 @@ mod reading;
 mod rig;
 mod shapes;
 mod tags;
+#[cfg(test)]
+mod tests;
 
 use bevy::prelude::*;
 use kickback_protocol::{MAX_SEATS, Seat};

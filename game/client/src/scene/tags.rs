@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use kickback_protocol::Seat;
 
-use super::{Shown, art::palette, picture::Picture, reading};
+use super::{CameraMode, Rig, Shown, art::palette, picture::Picture, reading};
 
 /// From the top of a character to its tag, in metres: room for a hat.
 const ABOVE: f32 = 0.5;
@@ -36,11 +36,14 @@ pub fn spawn(mut commands: Commands) {
 pub fn place(
     mut tags: Query<(&Tag, &ComputedNode, &mut Text, &mut UiTransform, &mut Visibility)>,
     shown: Res<Shown>,
+    rig: Res<Rig>,
     picture: Res<Picture>,
     window: Single<&Window>,
 ) {
     for (&Tag(seat), node, mut text, mut transform, mut visibility) in &mut tags {
-        let name = shown.names[seat.index()].as_ref().filter(|_| shown.mine != Some(seat));
+        // One's own would stand in the line of sight, except from above.
+        let wanted = shown.mine != Some(seat) || rig.mode == CameraMode::Overview;
+        let name = shown.names[seat.index()].as_ref().filter(|_| wanted);
         let spot = name.and_then(|_| spot(&shown, &picture, seat));
         visibility.set_if_neq(spot.map_or(Visibility::Hidden, |_| Visibility::Inherited));
         let (Some(name), Some(spot)) = (name, spot) else { continue };

@@ -115,7 +115,7 @@ fn body(seat: Seat, waist: f32, sides: u32) -> Model {
         let ear = outlined(ear, OUTLINE * 0.8).at(Vec3::Y * (RADIUS + 0.09));
         body.add(ear.turned(Quat::from_rotation_z(side * 0.62)).at(crown));
     }
-    if waist > 0.0 {
+    if waist > 0.2 {
         let shorts = [-1.5, -1.15, -0.8, -0.45, -0.2].map(Vec2::from_angle);
         let shorts = lathe(&shorts.map(|at| at * (RADIUS + 0.015)), sides);
         body.add(shorts.at(-crown).painted(CHALK));

@@ -80,7 +80,8 @@ pub fn paint(
         actors[seat.index()].wobble.strike(stretch);
     }
     let Some((_, first)) = reading::characters(view).next() else { return };
-    let (waist, plain) = ((first.half().y / first.half().x - 1.0) * RADIUS, picture.is_plain());
+    let waist = (first.half().y / first.half().x - 1.0).max(0.0) * RADIUS;
+    let plain = picture.is_plain();
     let beans = kept.get((waist, plain), || Beans::new(waist, plain));
     let ball = reading::ball(view).map(|ball| ball.position);
     for (character, body) in reading::characters(view) {

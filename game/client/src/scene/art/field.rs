@@ -5,16 +5,20 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use bevy::{math::Affine3A, prelude::*};
 use kickback_protocol::{Arena, Team};
 use kickback_sim::{Part, Pose, Role, Scene};
+use rand::Rng;
 
-use super::palette::*;
+use super::{dice, palette::*};
 use crate::scene::{
-    model::{Model, Vertex},
-    reading::{half_extents, place},
+    model::Model,
+    reading::{half_extents, level, place},
     shapes::*,
 };
 
 /// Between coats of paint, in metres: enough that the depth buffer tells them apart from afar.
 pub const COAT: f32 = 0.008;
+
+/// Many times what an arena has. It bounds what a made-up replay can ask for.
+pub const MAX_FIXTURES: usize = 128;
 
 /// Turns something made for blue's end, at -x, to `team`'s.
 pub fn at_end(team: Team, blues: Model) -> Model {
@@ -26,29 +30,49 @@ pub fn side(x: f32) -> Team {
     if x < 0.0 { Team::Blue } else { Team::Orange }
 }
 
-pub fn floor(scene: &Scene) -> Model {
-    const STRIPES: u32 = 16;
+pub fn floor(scene: &Scene, plain: bool) -> Model {
+    const SQUARES: UVec2 = uvec2(16, 10);
     let half = Vec2::from(scene.half_size);
+    let size = half / SQUARES.as_vec2();
     let greens = if scene.arena == Arena::Table { FELT } else { TURF };
-    let mut floor: Model = [Team::Blue, Team::Orange]
-        .into_iter()
-        .map(|team| at_end(team, markings(scene, team)))
-        .collect();
-    for stripe in 0..STRIPES {
-        let width = half.x / STRIPES as f32;
-        let x = (2 * stripe + 1) as f32 * width - half.x;
-        let (green, lighter) = (greens[stripe as usize % 2], MEADOW.mix(&GOLD, 0.2));
-        // A little lighter toward the middle, so that so much green does not look flat.
-        let band = grid(1, 4, |column, row| {
-            let at =
-                vec2(x + (column as f32 * 2.0 - 1.0) * width, (row as f32 / 2.0 - 1.0) * half.y);
-            let glow = (1.0 - (at / half).length_squared() * 0.7).max(0.0);
-            let color = green.mix(&lighter, glow * 0.2).into();
-            Vertex { color, ..Vertex::new(at.extend(0.0), Vec3::Z) }
+    let teams = [Team::Blue, Team::Orange].into_iter();
+    let mut floor: Model = teams.map(|team| at_end(team, markings(scene, team))).collect();
+    if scene.arena != Arena::Table && !plain {
+        floor.add(tufts(half));
+    }
+    for index in 0..SQUARES.element_product() {
+        let square = uvec2(index % SQUARES.x, index / SQUARES.x);
+        // Mown across, and more faintly along.
+        let green = greens[0].mix(&greens[1], (square % 2).as_vec2().dot(vec2(0.72, 0.28)));
+        let centre = (square.as_vec2() * 2.0 + 1.0) * size - half;
+        let square = panel(size).at(centre.extend(0.0)).map(|vertex| {
+            // A little lighter toward the middle, so that so much green does not look flat.
+            let glow = (1.0 - (vertex.position.xy() / half).length_squared() * 0.7).max(0.0);
+            vertex.color = green.mix(&MEADOW, glow * 0.3).into();
         });
-        floor.add(laid(band, 0.0));
+        floor.add(laid(square, 0.0));
     }
     floor
+}
+
+/// Blades of longer grass, which give the eye something to judge speed by.
+fn tufts(half: Vec2) -> Model {
+    let mut dice = dice(4);
+    let mut blade = Model::default();
+    let (root, tip) = (TURF[1].into(), MEADOW.into());
+    blade.fan([(Vec3::X * -0.035, root), (Vec3::X * 0.035, root), (Vec3::Y * 0.15, tip)]);
+    blade.add(blade.clone().inside_out());
+    let splayed =
+        |lean: f32| blade.clone().turned(Quat::from_rotation_z(lean)).at(Vec3::X * lean * -0.1);
+    // Lit like the ground that they stand on.
+    let tuft =
+        [-0.5, 0.0, 0.5].map(splayed).into_iter().collect::<Model>().map(|it| it.normal = Vec3::Y);
+    let scatter = |_| {
+        // Short of the painted ends.
+        let at = vec2(dice.random_range(-0.72..0.72), dice.random_range(-1.0..1.0)) * half;
+        tuft.clone().turned(Quat::from_rotation_y(dice.random_range(0.0..TAU))).at(level(at))
+    };
+    (0..420).map(scatter).collect()
 }
 
 /// The lines of blue's half, with the goal's mouth in `team`'s colour.
@@ -83,7 +107,7 @@ pub fn fixtures(scene: &Scene, plain: bool) -> Model {
             _ => return None,
         })
     };
-    scene.fixed.iter().filter_map(fixture).collect()
+    scene.fixed.iter().filter_map(fixture).take(MAX_FIXTURES).collect()
 }
 
 /// A row of padded blocks under a rail, in the colour of the half that each is in.

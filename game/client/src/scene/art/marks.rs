@@ -6,7 +6,10 @@ use std::f32::consts::TAU;
 use bevy::{math::Affine3A, prelude::*};
 use kickback_sim::{Character, Role, Scene, Shape};
 
-use super::{field::COAT, palette::*};
+use super::{
+    field::{COAT, MAX_FIXTURES},
+    palette::*,
+};
 use crate::scene::{
     CameraMode, Rig, Shown,
     model::Model,
@@ -68,7 +71,7 @@ impl Chalk<'_> {
         let ramps = ramps.map(|(part, pose)| {
             (reading::place(pose).inverse(), reading::half_extents(part.shape))
         });
-        Chalk { sketch, ramps: ramps.collect() }
+        Chalk { sketch, ramps: ramps.take(MAX_FIXTURES).collect() }
     }
 
     /// The point just above the ground, and above its paint, at `(x, z)`.
@@ -129,7 +132,8 @@ impl Chalk<'_> {
         let reach = (1..12).map(|step| radius + step as f32 * spacing);
         for distance in reach.take_while(|&distance| distance < length.max(2.0)) {
             let (tip, sweep) = (vec2(distance, 0.0), vec2(-0.7, 1.0) * wing);
-            let (left, right, thick) = (tip + sweep, tip + sweep.with_y(-wing), Vec2::X * 0.24);
+            let (left, right, thick) =
+                (tip + sweep, tip + sweep.with_y(-wing), Vec2::X * (0.12 + wing * 0.33));
             let corners = [tip, left, left + thick, tip + thick, right + thick, right];
             let corners = corners.map(|corner| at + aim.rotate(corner));
             let fade = 1.0 - 0.6 * distance / length.max(2.0);

@@ -23,7 +23,7 @@ use crate::scene::{
 /// How many times a character's size it is.
 const SCALE: f32 = 7.0;
 /// From the goal line to its middle, back and up, in metres.
-const MOORING: Vec2 = vec2(19.0, 6.6);
+const MOORING: Vec2 = vec2(19.0, 6.0);
 /// Half the height of its straight part, before scaling.
 const WAIST: f32 = 0.1;
 

@@ -26,8 +26,8 @@ pub const LILAC: Color = hex(0xb3a0e6);
 pub const MINT: Color = hex(0x6fe6b0);
 
 /// The mown stripes of the pitch.
-pub const TURF: [Color; 2] = [hex(0x46b877), hex(0x3aa970)];
-pub const FELT: [Color; 2] = [hex(0x1f9682), hex(0x1c8d7d)];
+pub const TURF: [Color; 2] = [hex(0x48bb78), hex(0x35a46f)];
+pub const FELT: [Color; 2] = [hex(0x168f88), hex(0x148783)];
 pub const MEADOW: Color = hex(0x86cf6c);
 pub const SAND: Color = hex(0xf2d2a2);
 pub const LEAVES: [Color; 5] =

@@ -57,7 +57,7 @@ pub fn paint(
 impl Stadium {
     fn new(scene: &Scene, plain: bool) -> Stadium {
         let half = Vec2::from(scene.half_size);
-        let (mut built, mut ground) = (field::fixtures(scene, plain), field::floor(scene));
+        let (mut built, mut ground) = (field::fixtures(scene, plain), field::floor(scene, plain));
         let (mut nets, mut crowd) = (Model::default(), Vec::new());
         let teams = [Team::Blue, Team::Orange];
         for (team, size) in teams.into_iter().filter_map(|team| Some((team, scene.goal_size?))) {

@@ -17,9 +17,9 @@ struct Frame {
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 
-// Metres.
-const HAZE_START = 45.0;
-const HAZE_END = 330.0;
+// Metres from the middle of the arena, which so stays clear from any viewpoint.
+const HAZE_START = 34.0;
+const HAZE_END = 300.0;
 // A surface looks for its shadow this many texel widths above itself, so as not to find itself.
 const SHADOW_LIFT = 1.5;
 
@@ -47,8 +47,7 @@ fn paint(corner: Corner) -> vec4f {
 fn light(color: vec3f, gloss: f32, position: vec3f, raw_normal: vec3f, sunlit: f32) -> vec3f {
     let size = dot(raw_normal, raw_normal);
     let normal = raw_normal * inverseSqrt(max(size, 1e-12));
-    let range = distance(frame.eye.xyz, position);
-    let to_eye = (frame.eye.xyz - position) / range;
+    let to_eye = normalize(frame.eye.xyz - position);
 
     let facing = dot(normal, frame.to_sun.xyz);
     let sun = smoothstep(0.0, 0.22, facing) * (0.72 + 0.36 * facing) * sunlit;
@@ -60,7 +59,7 @@ fn light(color: vec3f, gloss: f32, position: vec3f, raw_normal: vec3f, sunlit: f
     let shine = gloss * (0.55 * glint * sunlit + 0.14 * rim);
 
     let lit = color * (ambient + frame.sun.rgb * sun) + shine * frame.haze.rgb;
-    let haze = saturate((range - HAZE_START) / (HAZE_END - HAZE_START));
+    let haze = saturate((length(position) - HAZE_START) / (HAZE_END - HAZE_START));
     return select(color, mix(lit, frame.haze.rgb, haze), size > 1e-12);
 }
 
