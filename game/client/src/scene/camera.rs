@@ -29,8 +29,10 @@ const RISE_MARGIN: f32 = 3.0;
 const CUT_DISTANCE: f32 = 7.0;
 /// In m/s.
 const FLY_SPEED: f32 = 14.0;
-/// In radians a second.
-const ORBIT_SPEED: f32 = 0.05;
+/// How far the orbit swings each way, in radians: short of the mascots, which would fill the view.
+const ORBIT_SWING: f32 = 0.75;
+/// There and back, in seconds.
+const ORBIT_PERIOD: f32 = 110.0;
 
 /// A viewpoint.
 #[derive(Clone, Copy, Default)]
@@ -56,6 +58,8 @@ pub struct Operator {
     target: Vec3,
     last_focus: Vec3,
     flight: Vec3,
+    /// How far through its swing the orbit is, in radians.
+    orbit: f32,
     /// From 0 to 1, dying away after a kick or a goal.
     jolt: f32,
     /// From 0 to 1: widens the view in a dash.
@@ -119,7 +123,8 @@ impl Operator {
             CameraMode::Free => self.fly(rig, &view.scene, wide, seconds),
             CameraMode::Overview => overview(rig, &view.scene, aspect),
             CameraMode::Orbit => {
-                (rig.yaw, rig.pitch) = (rig.yaw + ORBIT_SPEED * seconds, 0.3);
+                self.orbit = (self.orbit + seconds / ORBIT_PERIOD * TAU) % TAU;
+                (rig.yaw, rig.pitch) = (ORBIT_SWING * (self.orbit + 0.9).cos() - FRAC_PI_2, 0.33);
                 let range = Vec2::from(view.scene.half_size).length() * 1.9 + 8.0;
                 let eye = -ahead(rig) * range;
                 Shot { eye, ahead: ahead(rig), field_of_view: wide * 0.85 }
@@ -143,7 +148,7 @@ impl Operator {
             follows(last_mode) && last_focus == focus && (last_counting || !counting)
         });
         if follows(rig.mode) && !carries_on {
-            rig.pitch = REST_PITCH;
+            rig.pitch = if focus.is_some() { REST_PITCH } else { REST_PITCH * 1.6 };
             rig.yaw = match focus.map(Seat::team) {
                 Some(Team::Blue) => 0.0,
                 Some(Team::Orange) => PI,
@@ -163,14 +168,17 @@ impl Operator {
     ) -> Shot {
         let (character, ball) = (reading::character(view, focus), reading::ball(view));
         let at = character.map(|(_, body)| body).or(ball).map_or(Vec3::ZERO, |it| it.position);
-        let wanted = at + Vec3::Y * LOOK_ABOVE;
+        // Without a character it is a television camera: further off, slower, and held on the field.
+        let (wanted, boom, rates) = match character {
+            // Height trails further, so that a jump moves the character and not the horizon.
+            Some(_) => (at + Vec3::Y * LOOK_ABOVE, BOOM, vec3(14.0, 5.0, 14.0)),
+            None => (at * vec3(0.9, 0.35, 0.7) + Vec3::Y, BOOM * 2.0, Vec3::splat(3.0)),
+        };
         let was_near = at.distance(self.last_focus) < CUT_DISTANCE;
         if !was_near {
             self.target = wanted;
         }
         self.last_focus = at;
-        // Height trails further, so that a jump moves the character and not the horizon.
-        let rates = if character.is_some() { vec3(14.0, 5.0, 14.0) } else { Vec3::splat(3.0) };
         self.target += (wanted - self.target) * (1.0 - (-rates * seconds).exp());
 
         if let (CameraMode::BallLock, Some(_), Some(ball)) = (rig.mode, character, ball) {
@@ -186,7 +194,7 @@ impl Operator {
 
         let dashing = character.is_some_and(|(character, _)| character.dashing);
         self.rush.smooth_nudge(&f32::from(dashing), 9.0, seconds);
-        let boom = if character.is_some() { BOOM } else { BOOM * 2.0 };
+
         let eye = above_walls(&view.scene, self.target - ahead(rig) * boom);
         Shot { eye, ahead: (self.target - eye).normalize(), field_of_view: wide + self.rush * 0.07 }
     }

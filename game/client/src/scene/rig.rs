@@ -13,7 +13,7 @@ pub enum CameraMode {
     Free,
     /// The whole arena from above.
     Overview,
-    /// A slow circle, for behind menus.
+    /// A slow swing around the arena, for behind menus.
     #[default]
     Orbit,
 }

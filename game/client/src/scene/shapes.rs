@@ -11,12 +11,16 @@ pub fn grid(columns: u32, rows: u32, corner: impl Fn(u32, u32) -> Vertex) -> Mod
     let cells = |columns, rows| (0..rows).flat_map(move |y| (0..columns).map(move |x| (x, y)));
     let quad = |(x, y)| {
         let (low, high) = (y * (columns + 1) + x, (y + 1) * (columns + 1) + x);
-        [low, low + 1, high + 1, low, high + 1, high]
+        [[low, low + 1, high + 1], [low, high + 1, high]]
     };
-    Model {
-        vertices: cells(columns + 1, rows + 1).map(|(x, y)| corner(x, y)).collect(),
-        indices: cells(columns, rows).flat_map(quad).collect(),
-    }
+    let vertices: Vec<_> = cells(columns + 1, rows + 1).map(|(x, y)| corner(x, y)).collect();
+    // Where a row closes to a point, as at a pole, half of each quad has no area.
+    let has_area = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
+        (b - a).cross(c - a).length() > 1e-7
+    };
+    let indices = cells(columns, rows).flat_map(quad).filter(has_area).flatten().collect();
+    Model { vertices, indices }
 }
 
 /// A profile of `(radius, height)` points, from the bottom up, spun around the y axis.
@@ -52,7 +56,7 @@ pub fn sphere(radius: f32, sides: u32) -> Model {
 
 /// A cone that stands on the origin.
 pub fn cone(radius: f32, height: f32, sides: u32) -> Model {
-    lathe(&[vec2(radius, 0.0), vec2(0.001, height)], sides)
+    lathe(&[vec2(radius, 0.0), vec2(0.0, height)], sides)
 }
 
 /// An open tube between two points.

@@ -131,7 +131,7 @@ fn the_lowest_quality_keeps_to_its_triangles() {
         let batches = show(&mut app, &kick_off(arena), 1).batches.iter();
         let triangles: usize =
             batches.map(|it| it.model.indices.len() / 3 * it.instances.len()).sum();
-        println!("{arena} {triangles}");
+
         assert!((1_000..50_000).contains(&triangles), "{arena}: {triangles}");
     }
 }

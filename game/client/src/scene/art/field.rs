@@ -79,7 +79,7 @@ fn tufts(half: Vec2) -> Model {
 fn markings(scene: &Scene, team: Team) -> Model {
     let [length, width] = scene.half_size;
     let line = 0.04 + width * 0.005;
-    let ring = |radius: f32| arc([radius - line, radius + line], [-FRAC_PI_2, FRAC_PI_2], 24);
+    let ring = |radius: f32| arc([radius - line, radius + line], [-FRAC_PI_2, FRAC_PI_2], 40);
     let back = Quat::from_rotation_z(PI);
     let mut chalk = ring(width * 0.3).turned(back);
     chalk.add(arc([0.0, line * 4.0], [TAU / 4.0, TAU * 0.75], 8));
@@ -126,7 +126,8 @@ fn wall(half: Vec3, place: Affine3A, arena: Arena, plain: bool) -> Model {
             Arena::Table => (WOOD, team),
             _ => (team.mix(&CHALK, if index % 2 == 0 { 0.0 } else { 0.22 }), CHALK),
         };
-        wall.add(block(piece - Vec3::Y * 0.04, 0.1).at(centre - Vec3::Y * 0.04).painted(pad));
+        // Sunk a little, so that no ground shows under its rounded foot.
+        wall.add(block(piece + Vec3::Y * 0.02, 0.1).at(centre - Vec3::Y * 0.1).painted(pad));
         // A little longer than its block, so that the rounded ends are hidden in the next rail.
         let overlap = if plain { 0.0 } else { 0.06 };
         let cap = (piece + (Vec3::ONE - along) * 0.04 + along * overlap).with_y(0.08);
@@ -137,7 +138,7 @@ fn wall(half: Vec3, place: Affine3A, arena: Arena, plain: bool) -> Model {
 
 /// A slope with arrows that point up it, toward the halfway line from `x`.
 fn ramp(half: Vec3, x: f32) -> Model {
-    let mut ramp = cuboid(half).painted(PLUM.mix(&LILAC, 0.45));
+    let mut ramp = cuboid(half).painted(PLUM.mix(&LILAC, 0.62));
     let (wing, uphill) = (half.z * 0.5, -x.signum());
     for step in [-0.55, 0.0, 0.55] {
         let points =

@@ -92,7 +92,7 @@ impl Chalk<'_> {
 
     /// `turns` are where it starts and ends, as shares of a circle.
     fn ring(&mut self, at: Vec2, radius: f32, width: f32, turns: [f32; 2], color: Color) {
-        const STEPS: usize = 28;
+        const STEPS: usize = 36;
         let color = color.into();
         let rungs: [_; STEPS + 1] = std::array::from_fn(|step| {
             let out = Vec2::from_angle(turns[0].lerp(turns[1], step as f32 / STEPS as f32) * TAU);

@@ -161,7 +161,7 @@ impl Particle {
         let size = self.size * (1.0 - done.powi(3));
         let sketch = &mut picture.sketch;
         match self.kind {
-            Kind::Puff => sketch.fan((0..10).map(|step| around(step, 10, size * (0.6 + done)))),
+            Kind::Puff => sketch.fan((0..16).map(|step| around(step, 16, size * (0.6 + done)))),
             Kind::Spark => {
                 let tail = self.velocity * 0.045;
                 let side = tail.cross(to_eye).normalize_or_zero() * size;

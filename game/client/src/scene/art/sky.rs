@@ -97,12 +97,13 @@ fn far_things(plain: bool) -> Model {
 }
 
 fn balloon(color: Color) -> Model {
-    const SIDES: usize = 12;
+    const SIDES: u32 = 12;
     let profile = [(0.7, 1.4), (2.5, 3.8), (3.1, 5.6), (2.7, 7.2), (1.6, 8.3), (0.0, 8.7)];
-    let mut bag = lathe(&profile.map(Vec2::from), SIDES as u32).faceted();
-    for (index, quad) in bag.vertices.chunks_mut(6).enumerate() {
-        let stripe = if index.is_multiple_of(2) { color } else { CHALK };
-        quad.iter_mut().for_each(|vertex| vertex.color = stripe.into());
+    let mut bag = lathe(&profile.map(Vec2::from), SIDES).faceted();
+    for triangle in bag.vertices.chunks_mut(3) {
+        let heading = triangle.iter().map(|vertex| vertex.position.xz()).sum::<Vec2>().to_angle();
+        let stripe = if (heading * SIDES as f32 / 2.0).sin() > 0.0 { color } else { CHALK };
+        triangle.iter_mut().for_each(|vertex| vertex.color = stripe.into());
     }
     bag.add(cuboid(vec3(0.55, 0.4, 0.55)).at(Vec3::Y * 0.3).painted(WOOD));
     bag
