@@ -1,0 +1,37 @@
+//! `kickback-bench`: measures the game's own code beside the floor that it cannot beat.
+
+mod relay;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use kickback_tools::{JsonFlag, Outcome};
+
+/// Measures Kickback beside its floors
+#[derive(Parser)]
+#[command(name = "kickback-bench", version)]
+struct Args {
+    #[command(subcommand)]
+    bench: Bench,
+    #[command(flatten)]
+    json: JsonFlag,
+}
+
+#[derive(Subcommand)]
+enum Bench {
+    /// The server's CPU, memory and punctuality for each player, beside a bare WebSocket loop
+    Relay(relay::Args),
+    /// Constant churn on a server, which must end with no rooms and flat memory
+    Soak(relay::soak::Args),
+    /// One of the processes that `relay` and `soak` measure
+    #[command(hide = true)]
+    Subject(relay::subject::Args),
+}
+
+fn main() -> ExitCode {
+    kickback_tools::run(|args: Args| match args.bench {
+        Bench::Relay(args) => relay::run(args),
+        Bench::Soak(args) => relay::soak::run(args),
+        Bench::Subject(args) => relay::subject::run(args).map(|()| Outcome::new("", &())),
+    })
+}
