@@ -125,7 +125,7 @@ impl Operator {
             CameraMode::Orbit => {
                 self.orbit = (self.orbit + seconds / ORBIT_PERIOD * TAU) % TAU;
                 (rig.yaw, rig.pitch) = (ORBIT_SWING * (self.orbit + 0.9).cos() - FRAC_PI_2, 0.33);
-                let range = Vec2::from(view.scene.half_size).length() * 1.9 + 8.0;
+                let range = Vec2::from(view.scene.half_size).length() * 2.1 + 8.0;
                 let eye = -ahead(rig) * range;
                 Shot { eye, ahead: ahead(rig), field_of_view: wide * 0.85 }
             }

@@ -93,7 +93,7 @@ fn markings(scene: &Scene, team: Team) -> Model {
         paint.add(panel(vec2(depth / 2.0, mouth)).at(goal_line - Vec3::X * depth / 2.0));
     }
     let mut markings = laid(chalk.painted(CHALK), 2.0 * COAT);
-    markings.add(laid(paint.painted(team_color(team).mix(&CHALK, 0.3)), COAT));
+    markings.add(laid(paint.painted(team_color(team).mix(&CHALK, 0.42)), COAT));
     markings
 }
 

@@ -1,12 +1,57 @@
-//! A goal's frame and net, made for blue's end with the goal line at x = 0.
+//! A goal's frame and net.
 
-use bevy::prelude::*;
+use std::sync::Arc;
 
-use super::palette::*;
-use crate::scene::{model::Model, shapes::*};
+use bevy::{math::Affine3A, prelude::*};
+use kickback_protocol::Team;
 
-/// `size` is half the width, the height and the depth.
-pub fn frame(size: [f32; 3], color: Color, plain: bool) -> Model {
+use super::{field, palette::*};
+use crate::scene::{
+    model::Model,
+    picture::{Layer, Picture},
+    shapes::*,
+};
+
+/// A goal is faintest and whole at these distances from the eye, as multiples of its half width.
+const FADE: [f32; 2] = [2.0, 2.8];
+
+pub struct Goal {
+    frame: Arc<Model>,
+    net: Arc<Model>,
+    /// The top of the back of the net.
+    back: Vec3,
+    mouth: f32,
+}
+
+impl Goal {
+    /// The goal that `team` defends, `line` metres from the centre. `size` is half the width, the
+    /// height and the depth.
+    pub fn new(team: Team, line: f32, size: [f32; 3], plain: bool) -> Goal {
+        let place =
+            |model: Model| Arc::new(field::at_end(team, model.at(Vec3::X * -line)).tinted());
+        let side = if team == Team::Blue { -1.0 } else { 1.0 };
+        Goal {
+            frame: place(frame(size, team_color(team), plain)),
+            net: place(net(size, team_color(team))),
+            back: vec3(side * (line + size[2]), size[1], 0.0),
+            mouth: size[0],
+        }
+    }
+
+    /// Fades when the eye is close behind it, or a keeper would watch the match through a net.
+    pub fn put(&self, picture: &mut Picture) {
+        let in_front = (picture.eye.x - self.back.x) * -self.back.x.signum();
+        let range = (picture.eye.distance(self.back) / self.mouth).max(in_front / self.mouth * 2.0);
+        let whole = f32::inverse_lerp(FADE[0], FADE[1], range).clamp(0.0, 1.0);
+        let alpha = |least: f32| LinearRgba::WHITE.with_alpha(least.lerp(1.0, whole));
+        let layer = if whole < 1.0 { Layer::Soft } else { Layer::Solid };
+        picture.put_tinted(layer, &self.frame, Affine3A::IDENTITY, alpha(0.14));
+        picture.put_tinted(Layer::Soft, &self.net, Affine3A::IDENTITY, alpha(0.1));
+    }
+}
+
+/// For blue's end, with the goal line at x = 0, as the net is.
+fn frame(size: [f32; 3], color: Color, plain: bool) -> Model {
     let [mouth, bar, depth] = size;
     let sides = if plain { 6 } else { 12 };
     let radius = bar * 0.04 + 0.06;
@@ -33,7 +78,7 @@ pub fn frame(size: [f32; 3], color: Color, plain: bool) -> Model {
 }
 
 /// Cords over a faint sheet, which keeps the net's shape when the cords are thinner than a pixel.
-pub fn net(size: [f32; 3], color: Color) -> Model {
+fn net(size: [f32; 3], color: Color) -> Model {
     let [mouth, bar, depth] = size;
     let mesh = bar * 0.08 + 0.14;
     let sheet = |corner: Vec3, across: Vec3, up: Vec3| {

@@ -6,7 +6,7 @@ use bevy::{math::Affine3A, prelude::*};
 use kickback_protocol::{Arena, Team};
 use kickback_sim::{Phase, Scene};
 
-use super::{Kept, dice, field, goals, island, palette::*, stands};
+use super::{Kept, dice, field, goals::Goal, island, palette::*, stands};
 use crate::scene::{
     Shown,
     model::Model,
@@ -25,7 +25,7 @@ pub struct Stadium {
     /// What casts shadows.
     built: Arc<Model>,
     ground: Arc<Model>,
-    nets: Arc<Model>,
+    goals: Vec<Goal>,
     crowd: Vec<(Team, Arc<Model>)>,
     light: Light,
 }
@@ -51,20 +51,16 @@ pub fn paint(
         picture.put(Layer::Backdrop, fans, Affine3A::from_translation(Vec3::Y * hop));
     }
     picture.put(Layer::Backdrop, &stadium.ground, Affine3A::IDENTITY);
-    picture.put(Layer::Soft, &stadium.nets, Affine3A::IDENTITY);
+    stadium.goals.iter().for_each(|goal| goal.put(&mut picture));
 }
 
 impl Stadium {
     fn new(scene: &Scene, plain: bool) -> Stadium {
         let half = Vec2::from(scene.half_size);
         let (mut built, mut ground) = (field::fixtures(scene, plain), field::floor(scene, plain));
-        let (mut nets, mut crowd) = (Model::default(), Vec::new());
         let teams = [Team::Blue, Team::Orange];
-        for (team, size) in teams.into_iter().filter_map(|team| Some((team, scene.goal_size?))) {
-            let on_line = |model: Model| field::at_end(team, model.at(Vec3::X * -half.x));
-            built.add(on_line(goals::frame(size, team_color(team), plain)));
-            nets.add(on_line(goals::net(size, team_color(team))));
-        }
+        let goal = |team| Some(Goal::new(team, half.x, scene.goal_size?, plain));
+        let goals = teams.into_iter().filter_map(goal).collect();
 
         let footprint = half + vec2(scene.goal_size.map_or(0.0, |size| size[2]), 0.0);
         let (shore, grass) = if scene.arena == Arena::Table {
@@ -77,6 +73,7 @@ impl Stadium {
             ground.add(laid(panel(footprint + vec2(1.5, 2.4)), -0.03).painted(SAND));
             (footprint + vec2(11.0, 13.0), -0.06)
         };
+        let mut crowd = Vec::new();
         for team in teams {
             let seats = match scene.arena {
                 Arena::Table => stands::around_table(footprint, grass),
@@ -90,7 +87,7 @@ impl Stadium {
             island::land(shore, if plain { 20 } else { 40 }, &mut dice(1)).at(Vec3::Y * grass),
         );
         let light = light(shore, grass);
-        Stadium { built: built.into(), ground: ground.into(), nets: nets.into(), crowd, light }
+        Stadium { built: built.into(), ground: ground.into(), goals, crowd, light }
     }
 }
 
