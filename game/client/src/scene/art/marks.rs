@@ -52,7 +52,7 @@ pub fn paint(
         let (at, radius) = (ball.position.xz(), ball.half().x);
         let height = (ball.position.y - radius - chalk.ground(at).y).clamp(0.0, 8.0);
         chalk.ring(at, radius * 1.15, 0.1, [0.0, 1.0], CHALK.with_alpha(0.75));
-        let color = GOLD.with_alpha(height.min(0.9));
+        let color = PINK.with_alpha(height.min(0.9));
         chalk.ring(at, radius * 1.15 + height * 0.22, 0.14, [0.0, 1.0], color);
     }
     if let Some((character, body)) = reading::character(view, shown.mine) {

@@ -88,6 +88,11 @@ impl Particles {
                     self.burst(Kind::Chip, at, some(6.0), 7.0, 0.11, CRATE[0]);
                     self.burst(Kind::Puff, at, some(3.5), 4.0, 0.3, CREAM);
                 }
+                // The ring shows that a high ball met the unseen wall and did not just turn round.
+                Some(Role::Ball) if strength > 0.25 => {
+                    self.burst(Kind::Ring, at, 1, 0.0, 1.4 + 1.4 * strength, CHALK);
+                    self.burst(Kind::Spark, at, some(9.0), 13.0, 0.06, CHALK);
+                }
                 _ => self.burst(Kind::Spark, at, some(9.0), 6.0 + 8.0 * strength, 0.05, CHALK),
             },
             EffectKind::Goal(team) => {
