@@ -1,3 +1,5 @@
 //! The `kickback` command.
 
-fn main() {}
+fn main() -> bevy::app::AppExit {
+    kickback::run()
+}

@@ -1,0 +1,93 @@
+//! The character's input.
+//!
+//! Presses are read from the window's events and not from `just_pressed`, which would make one
+//! press of two that fall between the same two frames.
+
+use bevy::{input::gamepad::GamepadButtonStateChangedEvent, prelude::*, window::WindowEvent};
+use kickback_protocol::{Arena, Input};
+
+use super::{Capture, Hands, Held, Intent};
+use crate::{
+    scene::{Rig, Shown},
+    settings::Action,
+    theme::Ui,
+};
+
+/// Something done once.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Press {
+    Jump,
+    /// A kick where the character runs, or else where the camera looks.
+    Kick,
+    /// A click or a tap at this window position.
+    Point(Vec2),
+}
+
+pub(super) fn intend(
+    held: Held,
+    (rig, shown, ui, capture): (Res<Rig>, Res<Shown>, Res<Ui>, Res<Capture>),
+    mut events: MessageReader<WindowEvent>,
+    mut buttons: MessageReader<GamepadButtonStateChangedEvent>,
+    mut intents: MessageWriter<Intent>,
+    mut cursor: Local<Vec2>,
+) {
+    let mut presses = held.fingers.presses.clone();
+    presses.extend(events.read().filter_map(|event| match event {
+        WindowEvent::CursorMoved(moved) => {
+            *cursor = moved.position;
+            None
+        }
+        WindowEvent::KeyboardInput(key) if key.state.is_pressed() && !key.repeat => {
+            match held.settings.keys.action(key.key_code)? {
+                Action::Jump => Some(Press::Jump),
+                Action::Kick => Some(Press::Kick),
+                _ => None,
+            }
+        }
+        WindowEvent::MouseButtonInput(click) if click.state.is_pressed() => {
+            let on_control = !capture.is_on() && ui.spot_at(*cursor).is_some();
+            (click.button == MouseButton::Left && !on_control).then_some(Press::Point(*cursor))
+        }
+        _ => None,
+    }));
+    presses.extend(buttons.read().filter(|button| button.state.is_pressed()).filter_map(
+        |button| {
+            use GamepadButton::*;
+            match button.button {
+                South => Some(Press::Jump),
+                West | East | RightTrigger | RightTrigger2 => Some(Press::Kick),
+                _ => None,
+            }
+        },
+    ));
+    if !held.is(Hands::Playing) {
+        intents.write(Intent(Input::NEUTRAL));
+        return;
+    }
+
+    let wish = held.movement();
+    let heading = rig.right() * wish.x + rig.forward() * wish.y;
+    let moving = Input::moving(heading.x, heading.y);
+    let kick = |toward: Vec2| moving.kicking(toward.x, toward.y);
+    intents.write(Intent(moving));
+    intents.write_batch(
+        presses
+            .into_iter()
+            .filter_map(|press| match press {
+                Press::Jump => Some(moving.jumping()),
+                Press::Kick => Some(kick(heading.normalize_or(rig.forward()))),
+                Press::Point(at) => match table_ball(&shown) {
+                    Some(ball) => rig.ground_point(at).map(|target| kick(target - ball)),
+                    None => Some(kick(rig.forward())),
+                },
+            })
+            .map(Intent),
+    );
+}
+
+/// Where the player's ball is, if this is the table.
+pub(super) fn table_ball(shown: &Shown) -> Option<Vec2> {
+    let view = shown.view.as_ref().filter(|view| view.scene.arena == Arena::Table)?;
+    let character = view.characters.iter().find(|character| Some(character.seat) == shown.mine)?;
+    Some(Vec3::from(view.bodies.get(character.body)?.pose.position).xz())
+}

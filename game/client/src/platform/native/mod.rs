@@ -1,0 +1,48 @@
+//! The game on a desktop: flags, files in the user's folders, and a server of its own.
+
+mod desktop;
+mod flags;
+mod seats;
+
+use bevy::prelude::*;
+use clap::Parser;
+
+pub use desktop::Desktop;
+pub use flags::Flags;
+
+use super::Platform;
+
+/// Reads the command line, opens a window and plays until it is closed.
+pub fn run() -> AppExit {
+    let mut flags = Flags::parse();
+    let replay = flags.replay.take();
+    let launch = flags.launch().unwrap_or_else(|error| error.exit());
+    #[cfg(target_os = "linux")]
+    if let Err(error) = x11rb::connect(None) {
+        eprintln!("kickback: there is no display to open a window on ({error}).");
+        eprintln!("To play a match without one, run kickback-bot.");
+        return AppExit::error();
+    }
+    let Some(folders) = directories::ProjectDirs::from("", "", "kickback") else {
+        eprintln!("kickback: there is no home folder to keep settings and replays in. Set HOME.");
+        return AppExit::error();
+    };
+    let desktop = Desktop::new(folders.config_dir(), folders.data_dir());
+    let opener = desktop.opener();
+    if let Some(path) = replay {
+        opener.open(path);
+    }
+    let open_dropped = move |mut drops: MessageReader<FileDragAndDrop>| {
+        if let Some(FileDragAndDrop::DroppedFile { path_buf, .. }) = drops.read().last() {
+            opener.open(path_buf.clone());
+        }
+    };
+    let window = Window { title: "Kickback".into(), name: Some("kickback".into()), ..default() };
+    App::new()
+        .add_plugins(crate::engine(window))
+        .insert_resource(launch)
+        .insert_resource(Platform(Box::new(desktop)))
+        .add_plugins(crate::plugin)
+        .add_systems(Update, open_dropped)
+        .run()
+}

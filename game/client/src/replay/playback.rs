@@ -1,0 +1,126 @@
+//! Where a replay is, and how fast it is going.
+
+use bevy::prelude::*;
+use kickback_netcode::Stage;
+use kickback_protocol::{Seat, TICKS_PER_SECOND, Tick};
+use kickback_replay::{Ending, Replay};
+use kickback_sim::View;
+
+use crate::{
+    names::{self, Names},
+    platform::Platform,
+    screens::{Screen, Toasts},
+    session::Session,
+};
+
+/// The speeds on offer.
+pub const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+/// What is shown of each goal when only the goals are: ticks before it, and after.
+const GOAL_CLIP: (f32, f32) = (240.0, 70.0);
+
+/// The replay being watched. It is there exactly while the screen is [`Screen::Viewer`].
+#[derive(Resource)]
+pub struct Playback {
+    /// The file.
+    pub replay: Replay,
+    /// Where it is, from 1 to its end.
+    pub tick: f32,
+    /// One of [`SPEEDS`].
+    pub speed: f32,
+    /// Whether it stands still.
+    pub paused: bool,
+    /// Whether it skips from goal to goal, and closes after the last.
+    pub only_goals: bool,
+    /// This frame's picture, until it is taken.
+    pub(crate) view: Option<View>,
+}
+
+impl Playback {
+    /// A command that shows `replay`, or why it cannot be shown.
+    pub fn open(replay: Result<Replay, String>, only_goals: bool) -> impl Command {
+        move |world: &mut World| {
+            let playable = replay.and_then(|mut replay| {
+                replay.view(1.0).map_err(|error| error.to_string()).map(|_| replay)
+            });
+            let mut toasts = world.resource_mut::<Toasts>();
+            let replay = match playable {
+                Ok(replay) => replay,
+                Err(why) => return toasts.trouble(why),
+            };
+            let ending = &replay.info().ending;
+            if matches!(ending, Ending::CutOff | Ending::Damaged { .. }) && !only_goals {
+                toasts.trouble(format!("This replay plays as far as it goes: {ending}"));
+            }
+            world.insert_resource(Playback {
+                replay,
+                tick: 1.0,
+                speed: 1.0,
+                paused: false,
+                only_goals,
+                view: None,
+            });
+            world.insert_resource(Screen::Viewer);
+        }
+    }
+
+    /// A command that goes back to the room, or else to the list of replays.
+    pub fn close(world: &mut World) {
+        world.remove_resource::<Playback>();
+        let in_room = world.contains_resource::<Session>();
+        world.insert_resource(if in_room { Screen::Room } else { Screen::Replays });
+    }
+
+    /// The last tick.
+    pub fn end(&self) -> f32 {
+        self.replay.info().ticks.0.max(1) as f32
+    }
+
+    pub(crate) fn names(&self) -> Names {
+        let name = |seat| Some((seat, self.replay.name(seat, Tick(self.tick as u32))?));
+        names::of_players(Seat::ALL.into_iter().filter_map(name))
+    }
+
+    /// The first tick from here on that is in a goal's clip.
+    fn next_in_clip(&self) -> Option<f32> {
+        let mut goals = self.replay.info().goals.iter().map(|goal| goal.tick.0 as f32);
+        let goal = goals.find(|goal| self.tick < (goal + GOAL_CLIP.1).min(self.end()))?;
+        Some(self.tick.max(goal - GOAL_CLIP.0))
+    }
+}
+
+pub(super) fn take_opened(
+    mut commands: Commands,
+    mut platform: ResMut<Platform>,
+    session: Option<Res<Session>>,
+) {
+    if let Some(opened) = platform.take_opened() {
+        let busy = session.map(|_| Err("Leave the room first, to watch a replay.".into()));
+        commands.queue(Playback::open(busy.unwrap_or(opened), false));
+    }
+}
+
+pub(super) fn advance(
+    mut commands: Commands,
+    mut playback: If<ResMut<Playback>>,
+    (session, time): (Option<Res<Session>>, Res<Time>),
+    mut toasts: ResMut<Toasts>,
+) {
+    let playback = &mut **playback;
+    if !playback.paused {
+        playback.tick += time.delta_secs() * playback.speed * TICKS_PER_SECOND as f32;
+    }
+    playback.tick = playback.tick.clamp(1.0, playback.end());
+    playback.paused |= playback.tick == playback.end();
+    let next = if playback.only_goals { playback.next_in_clip() } else { Some(playback.tick) };
+    // A rematch does not wait for the replay of the last match.
+    let called_back = session.is_some_and(|session| !matches!(session.stage, Stage::Over(_)));
+    let Some(tick) = next.filter(|_| !called_back) else { return commands.queue(Playback::close) };
+    playback.tick = tick;
+    match playback.replay.view(tick) {
+        Ok(view) => playback.view = Some(view),
+        Err(error) => {
+            toasts.trouble(error.to_string());
+            commands.queue(Playback::close);
+        }
+    }
+}

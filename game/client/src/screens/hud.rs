@@ -1,0 +1,211 @@
+//! What lies over a match: the scoreboard, banners, and the state of the connection.
+
+use bevy::prelude::*;
+use kickback_protocol::{Arena, Presence, TICKS_PER_SECOND, Team};
+use kickback_sim::{Phase, View};
+
+use super::{Overlay, Screen, capitalised, clock, result};
+use crate::{
+    controls::{Capture, Hands, Vantage},
+    names::Names,
+    scene::{Shown, team_color},
+    session::Session,
+    theme::{Device, Element, Layer, Ui, button, column, label, palette::*, row},
+};
+
+/// The clock turns red with this many seconds left.
+const HURRY_SECONDS: u32 = 10;
+/// How long a banner takes to pop up, and how long those that mark a moment stay, in seconds.
+const POP_SECONDS: f32 = 0.2;
+const GO_SECONDS: f32 = 0.7;
+const GOLDEN_SECONDS: f32 = 2.5;
+
+/// When the match's phase last changed, for the banners that mark it.
+#[derive(Default)]
+pub(super) struct Moment {
+    phase: Option<Phase>,
+    after_countdown: bool,
+    /// In seconds.
+    age: f32,
+}
+
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    (session, shown, time): (Res<Session>, Res<Shown>, Res<Time<Real>>),
+    (screen, hands, capture): (Res<Screen>, Res<Hands>, Res<Capture>),
+    (mut overlay, mut vantage): (ResMut<Overlay>, ResMut<Vantage>),
+    mut moment: Local<Moment>,
+) {
+    if session.reconnecting {
+        let text = "Connection lost. Reconnecting…";
+        ui.layer(Layer::Toasts, |ui| {
+            ui.nest(across(px(84), auto()), |ui| chip(ui, text, CORAL, WELL))
+        });
+    }
+    let live = *screen == Screen::Room && *hands != Hands::Idle;
+    let Some(view) = shown.view.as_ref().filter(|_| live) else { return *moment = default() };
+    let clear = *overlay == Overlay::None;
+    ui.layer(Layer::Hud, |ui| {
+        scoreboard(ui, view);
+        figures(ui, &session, view.scene.arena == Arena::Table);
+        absentees(ui, &session);
+        if !clear {
+            return;
+        }
+        let pointing = ui.device == Device::Touch || !capture.is_on();
+        if ui.nest(corner(), |ui| pointing && ui.press(button("Menu"))) | ui.take_back() {
+            *overlay = Overlay::Menu;
+        }
+        ui.nest(across(auto(), px(64)), |ui| match *hands {
+            Hands::Watching => {
+                ui.nest(row(0.0).width(340.0), |ui| camera_choice(ui, &mut vantage, &shown))
+            }
+            _ if *capture == Capture::AwaitingClick => chip(ui, "Click to play", NIGHT, CHALK),
+            _ => {}
+        });
+    });
+    moment.advance(view, time.delta_secs());
+    if clear {
+        moment.show(&mut ui, view, &shown.names);
+    }
+}
+
+/// A strip across the window, this far from its top or its bottom, that centres what is in it.
+pub(super) fn across(top: Val, bottom: Val) -> Element {
+    column(6.0).centred().pinned(UiRect { left: px(12), right: px(12), top, bottom })
+}
+
+/// The top right corner.
+pub(super) fn corner() -> Element {
+    row(0.0).pinned(UiRect { right: px(12), top: px(12), ..UiRect::AUTO })
+}
+
+/// A small card on the HUD.
+pub(super) fn tray() -> Element {
+    column(8.0).plate(NIGHT, 18.0).raised(4.0).pad(16.0, 10.0)
+}
+
+pub(super) fn camera_choice(ui: &mut Ui, vantage: &mut Vantage, shown: &Shown) {
+    let title = |vantage: Vantage| vantage.title(&shown.names);
+    ui.stepper("Camera", vantage, &Vantage::all(shown), title);
+}
+
+fn chip(ui: &mut Ui, text: impl Into<String>, fill: Color, ink: Color) {
+    ui.nest(row(0.0).plate(fill, 10.0).pad(12.0, 5.0), |ui| ui.add(label(text, SMALL).color(ink)));
+}
+
+pub(super) fn scoreboard(ui: &mut Ui, view: &View) {
+    let status = &view.status;
+    let cell =
+        |color, width| row(0.0).plate(color, 14.0).raised(5.0).width(width).height(58.0).centred();
+    let score = |ui: &mut Ui, team: Team| {
+        let goals = label(status.score[team.index()].to_string(), HEADING).shadowed();
+        ui.nest(cell(team_color(team), 66.0), |ui| ui.add(goals));
+    };
+    let time = match status.remaining {
+        0 if status.score[0] == status.score[1] && status.phase != Phase::Over => {
+            label("Golden\ngoal", SMALL).color(SUN).centred()
+        }
+        left if left <= HURRY_SECONDS * TICKS_PER_SECOND => {
+            label(clock(left), HEADING).color(CORAL)
+        }
+        left => label(clock(left), HEADING),
+    };
+    ui.nest(across(px(12), auto()), |ui| {
+        ui.nest(row(4.0), |ui| {
+            score(ui, Team::Blue);
+            ui.nest(cell(NIGHT, 116.0), |ui| ui.add(time));
+            score(ui, Team::Orange);
+        });
+    });
+}
+
+/// The tick shown is that of the hash, so that two windows can be compared by eye. It also changes
+/// only twice a second, where the newest tick would need a new layout on every frame.
+fn figures(ui: &mut Ui, session: &Session, large: bool) {
+    let stats = &session.stats;
+    let (tick, hash) = stats.hash.unwrap_or_default();
+    let link = format!("{} · {:.0} ms", capitalised(stats.mode), stats.rtt_ms);
+    let corner = column(6.0).pinned(UiRect { left: px(12), bottom: px(12), ..UiRect::AUTO });
+    ui.nest(corner.style(|node| node.align_items = AlignItems::Start), |ui| {
+        if !large {
+            return chip(ui, format!("{link} · tick {} · {hash}", tick.0), NIGHT, HAZE);
+        }
+        ui.nest(tray().width(400.0).style(|node| node.row_gap = px(0)), |ui| {
+            ui.add(label(link, SMALL).color(HAZE));
+            ui.add(label(format!("Tick {}", tick.0), HEADING));
+            ui.add(label(hash.to_string(), HEADING).color(MINT));
+        });
+    });
+}
+
+fn absentees(ui: &mut Ui, session: &Session) {
+    let top = px(if ui.is_narrow() { 84 } else { 12 });
+    let corner = column(6.0).pinned(UiRect { left: px(12), top, ..UiRect::AUTO });
+    ui.nest(corner.style(|node| node.align_items = AlignItems::Start), |ui| {
+        let Some(lobby) = &session.lobby else { return };
+        for player in &lobby.players {
+            let name = session.names[player.player_id.index()].as_deref().unwrap_or_default();
+            let state = match player.presence {
+                Presence::Here => continue,
+                Presence::Away => "is away",
+                Presence::Gone => "lost the connection",
+            };
+            chip(ui, format!("{name} {state}: a bot stands in"), NIGHT, SUN);
+        }
+        if lobby.spectators > 0 {
+            chip(ui, format!("{} watching", lobby.spectators), NIGHT, HAZE);
+        }
+    });
+}
+
+impl Moment {
+    pub fn advance(&mut self, view: &View, seconds: f32) {
+        let phase = match view.status.phase {
+            Phase::KickOff(ticks) => Phase::KickOff(ticks.div_ceil(TICKS_PER_SECOND)),
+            phase => phase,
+        };
+        self.age += seconds;
+        if self.phase != Some(phase) {
+            let after_countdown = matches!(self.phase, Some(Phase::KickOff(_)));
+            *self = Moment { phase: Some(phase), after_countdown, age: 0.0 };
+        }
+    }
+
+    pub fn show(&self, ui: &mut Ui, view: &View, names: &Names) {
+        match self.phase {
+            Some(Phase::KickOff(seconds)) => {
+                banner(ui, &seconds.max(1).to_string(), CHALK, "", self.age)
+            }
+            Some(Phase::Play) if self.after_countdown && self.age < GO_SECONDS => {
+                banner(ui, "GO!", SUN, "", self.age);
+            }
+            Some(Phase::GoldenGoal) if self.age < GOLDEN_SECONDS => {
+                banner(ui, "OVERTIME", SUN, "The next goal wins", self.age);
+            }
+            Some(Phase::Scored(team)) => {
+                let scorer = view.status.goals.last().map(|goal| result::scorer(goal, names));
+                banner(ui, "GOAL!", team_color(team), &scorer.unwrap_or_default(), self.age);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A big word on a tilted plate, which came up `age` seconds ago.
+pub(super) fn banner(ui: &mut Ui, word: &str, fill: Color, below: &str, age: f32) {
+    let scale = 0.4.lerp(1.0, EaseFunction::BackOut.sample_clamped(age / POP_SECONDS));
+    ui.layer(Layer::Hud, |ui| {
+        ui.nest(
+            across(px(if ui.is_narrow() { 200 } else { 92 }), auto()).posed(-3.0, scale),
+            |ui| {
+                let plate = row(0.0).plate(fill, 22.0).raised(8.0).pad(26.0, 0.0);
+                let size = if ui.is_narrow() && word.len() > 5 { 60.0 } else { HUGE };
+                ui.nest(plate, |ui| ui.add(label(word, size).color(WELL)));
+                if !below.is_empty() {
+                    ui.nest(tray(), |ui| ui.add(label(below, BODY)));
+                }
+            },
+        );
+    });
+}

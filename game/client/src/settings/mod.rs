@@ -1,0 +1,147 @@
+//! What the player has set, kept between runs as versioned JSON.
+
+mod keys;
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use kickback_protocol::Name;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use keys::KeyCaps;
+pub use keys::{Action, Bindings};
+
+use crate::{
+    Frame, names,
+    platform::{self, Host, Platform},
+    scene::{Graphics, Quality},
+    screens::Toasts,
+    sound::Volume,
+};
+
+/// Raised only when an older release would misread the file. New fields get a default instead.
+const VERSION: u64 = 1;
+/// A slider being dragged is not written on every frame.
+const SAVE_INTERVAL: Duration = Duration::from_millis(500);
+/// The slowest and the fastest turn of the camera, as a multiple of the usual.
+pub(crate) const SENSITIVITY: std::ops::RangeInclusive<f32> = 0.2..=3.0;
+
+/// What the player has set.
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    version: u64,
+    /// The name that others see.
+    pub name: Name,
+    /// From 0 to 1.
+    pub volume: f32,
+    /// How fast the camera turns, as a multiple of the usual.
+    pub sensitivity: f32,
+    /// Whether pushing up looks down.
+    pub invert: bool,
+    /// Whether the camera keeps the ball ahead by itself.
+    pub ball_camera: bool,
+    /// With none, it follows the frame rate.
+    pub quality: Option<Quality>,
+    /// The keys.
+    pub keys: Bindings,
+    /// Whether a match has shown the controls.
+    pub knows_controls: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            version: VERSION,
+            name: names::generate(platform::entropy()),
+            volume: Volume::default().0,
+            sensitivity: 1.0,
+            invert: false,
+            ball_camera: false,
+            quality: None,
+            keys: Bindings::default(),
+            knows_controls: false,
+        }
+    }
+}
+
+impl Settings {
+    /// Reads a stored file, or says what is wrong with it.
+    fn parse(stored: &[u8]) -> Result<Settings, &'static str> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        // Some editors put a byte order mark first.
+        let json = stored.strip_prefix("\u{feff}".as_bytes()).unwrap_or(stored);
+        let damaged = |_| "are damaged";
+        if serde_json::from_slice::<Versioned>(json).map_err(damaged)?.version > VERSION {
+            return Err("come from a newer version of the game");
+        }
+        let read: Settings = serde_json::from_slice(json).map_err(damaged)?;
+        let sensitivity = read.sensitivity.clamp(*SENSITIVITY.start(), *SENSITIVITY.end());
+        Ok(Settings { volume: read.volume.clamp(0.0, 1.0), sensitivity, ..read })
+    }
+}
+
+/// How the stored settings stand.
+#[derive(Resource)]
+enum Stored {
+    /// They may be replaced, and are these if there are any.
+    Ours(Option<Settings>),
+    /// They could be neither read nor moved, so they are left alone.
+    Untouchable,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let (stored, trouble) = load(&***app.world().resource::<Platform>());
+    if let Some(trouble) = trouble {
+        app.world_mut().get_resource_or_init::<Toasts>().trouble(trouble);
+    }
+    let settings = match &stored {
+        Stored::Ours(Some(settings)) => settings.clone(),
+        _ => Settings::default(),
+    };
+    app.insert_resource(settings).insert_resource(stored).init_resource::<KeyCaps>();
+    app.add_systems(Update, (keys::learn_key_caps, apply).in_set(Frame::Play));
+    app.add_systems(Last, save);
+}
+
+fn load(host: &dyn Host) -> (Stored, Option<String>) {
+    let unusable = |error| {
+        let trouble = format!("Your settings cannot be read, so changes will not be kept: {error}");
+        (Stored::Untouchable, Some(trouble))
+    };
+    match host.read_settings().map(|stored| stored.as_deref().map(Settings::parse).transpose()) {
+        Ok(Ok(settings)) => (Stored::Ours(settings), None),
+        Ok(Err(fault)) => host.set_settings_aside().map_or_else(unusable, |place| {
+            let trouble = format!("Your settings {fault}. They were set aside as {place}.");
+            (Stored::Ours(None), Some(trouble))
+        }),
+        Err(error) => unusable(error),
+    }
+}
+
+fn apply(settings: Res<Settings>, mut volume: ResMut<Volume>, mut graphics: ResMut<Graphics>) {
+    volume.set_if_neq(Volume(settings.volume));
+    let draw = graphics.draw;
+    graphics.set_if_neq(Graphics { quality: settings.quality, draw });
+}
+
+fn save(
+    (settings, platform, time): (Res<Settings>, Res<Platform>, Res<Time<Real>>),
+    mut stored: ResMut<Stored>,
+    mut toasts: ResMut<Toasts>,
+    exits: MessageReader<AppExit>,
+    mut due: Local<Duration>,
+) {
+    let Stored::Ours(saved) = &mut *stored else { return };
+    if saved.as_ref() == Some(&*settings) || (time.elapsed() < *due && exits.is_empty()) {
+        return;
+    }
+    (*saved, *due) = (Some(settings.clone()), time.elapsed() + SAVE_INTERVAL);
+    let json = serde_json::to_string_pretty(&*settings).expect("settings are plain data");
+    if let Err(error) = platform.write_settings(&json) {
+        toasts.trouble(format!("Your settings could not be saved: {error}"));
+    }
+}

@@ -1,0 +1,107 @@
+//! Picks what the scene draws, and from where: a replay, the room's match, or bots behind the menus.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use kickback_netcode::Stage;
+use kickback_protocol::{Arena, BotLevel, Event, Seat, Step, TICK};
+use kickback_sim::{Phase, View};
+
+use crate::{
+    Frame,
+    controls::{Hands, Vantage},
+    names, platform,
+    replay::Playback,
+    scene::{CameraMode, Graphics, Rig, Shown},
+    session::{Choices, Session},
+    settings::Settings,
+};
+
+/// The backdrop slows down rather than take more of a slow frame than this many ticks.
+const MAX_BACKDROP_TICKS: u32 = 6;
+
+/// A match of four bots, which nobody is watching closely.
+struct Backdrop {
+    world: kickback_sim::World,
+    /// The last two ticks.
+    views: [View; 2],
+    behind: Duration,
+}
+
+impl Backdrop {
+    fn new(arena: Arena) -> Backdrop {
+        let settings = kickback_protocol::Settings::new(arena, platform::entropy());
+        let mut world = kickback_sim::World::new(settings);
+        let events = Seat::ALL[..4].iter().map(|&seat| Event::SeatToBot(seat, BotLevel::Hard));
+        world.step(&Step { events: events.collect(), ..default() });
+        Backdrop { views: [world.view(), world.view()], world, behind: Duration::ZERO }
+    }
+
+    fn advance(&mut self, by: Duration) -> View {
+        self.behind = (self.behind + by).min(TICK * MAX_BACKDROP_TICKS);
+        while self.behind >= TICK {
+            self.behind -= TICK;
+            self.world.step(&Step::default());
+            self.views = [self.world.view(), self.views[0].clone()];
+        }
+        let view = self.views[1].blend(&self.views[0], self.behind.div_duration_f32(TICK));
+        // Menus are quiet.
+        View { effects: Vec::new(), ..view }
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Update, (show_world, aim_camera).chain().in_set(Frame::Show));
+}
+
+fn show_world(
+    mut shown: ResMut<Shown>,
+    session: Option<Res<Session>>,
+    (choices, graphics, time): (Res<Choices>, Res<Graphics>, Res<Time<Real>>),
+    playback: Option<ResMut<Playback>>,
+    mut backdrop: Local<Option<Backdrop>>,
+) {
+    if let Some(mut playback) = playback {
+        let (view, names) = (playback.view.take(), playback.names());
+        let names = view.as_ref().map(|view| names::with_bots(names, view)).unwrap_or_default();
+        *shown = Shown { view, names, ..default() };
+        return;
+    }
+    let session = session.as_deref();
+    if let Some(session) =
+        session.filter(|session| matches!(session.stage, Stage::Playing | Stage::Over(_)))
+        && let Some(view) = session.connection.view()
+    {
+        let names = names::with_bots(session.names.clone(), &view);
+        let mine = session.seat.filter(|_| matches!(session.stage, Stage::Playing));
+        *shown = Shown { view: Some(view), focus: None, mine, names };
+        return;
+    }
+    let lobby = session.and_then(|session| session.lobby.as_ref());
+    let arena = lobby.map_or(choices.options.arena, |lobby| lobby.options.arena);
+    backdrop.take_if(|Backdrop { views: [view, _], .. }| {
+        view.scene.arena != arena || view.status.phase == Phase::Over
+    });
+    let view = graphics
+        .draw
+        .then(|| backdrop.get_or_insert_with(|| Backdrop::new(arena)).advance(time.delta()));
+    *shown = Shown { view, ..default() };
+}
+
+fn aim_camera(
+    (hands, vantage, settings): (Res<Hands>, Res<Vantage>, Res<Settings>),
+    mut shown: ResMut<Shown>,
+    mut rig: ResMut<Rig>,
+) {
+    let on_table = shown.view.as_ref().is_some_and(|view| view.scene.arena == Arena::Table);
+    (rig.mode, shown.focus) = match (*hands, *vantage) {
+        (Hands::Idle, _) => (CameraMode::Orbit, None),
+        (Hands::Playing, _) if on_table => (CameraMode::Overview, shown.mine),
+        (Hands::Playing, _) if settings.ball_camera => (CameraMode::BallLock, shown.mine),
+        (Hands::Playing, _) => (CameraMode::Follow, shown.mine),
+        (Hands::Watching, Vantage::Ball) => (CameraMode::Follow, None),
+        (Hands::Watching, Vantage::Player(seat)) => (CameraMode::BallLock, Some(seat)),
+        (Hands::Watching, Vantage::Overview) => (CameraMode::Overview, None),
+        (Hands::Watching, Vantage::Free) => (CameraMode::Free, None),
+    };
+}

@@ -1,0 +1,235 @@
+//! A walk through every screen, which fails on any warning in the log and on any control that
+//! does not fit the window.
+//!
+//! With `KICKBACK_SCREENSHOTS=DIR` it also draws each screen, into `DIR/WIDTHxHEIGHT/`. That needs
+//! a GPU or a software renderer, but no display. `KICKBACK_WINDOW=390x844` picks the size.
+
+use std::{env, fs, path::PathBuf};
+
+use bevy::{
+    camera::RenderTarget,
+    input::touch::TouchPhase,
+    prelude::*,
+    render::{
+        render_resource::TextureFormat,
+        view::screenshot::{Screenshot, ScreenshotCaptured},
+    },
+};
+use kickback::{controls::Hands, replay::Playback, theme::Ui};
+use kickback_protocol::{
+    Arena, BotLevel, Command, Event, GameStart, MAX_TICK, Mode, RoomOptions, Seat, Step,
+};
+use kickback_replay::Recorder;
+
+use crate::driver::{Game, Home, WARNINGS, launch, server};
+
+/// What Bevy says about running without a renderer, or with a software one.
+const NO_GPU: [&str; 2] = ["Render app did not exist", "only supports software rendering"];
+
+struct Album {
+    size: UVec2,
+    /// The folder, and the image that stands in for the window.
+    film: Option<(PathBuf, Handle<Image>)>,
+    count: u32,
+}
+
+impl Album {
+    fn new(game: &mut Game, size: UVec2, folder: Option<PathBuf>) -> Album {
+        let film = folder.map(|folder| {
+            let world = game.app.world_mut();
+            let image =
+                Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
+            let image = world.resource_mut::<Assets<Image>>().add(image);
+            let mut cameras = world.query::<(Entity, &RenderTarget)>();
+            let (camera, _) = cameras
+                .iter(world)
+                .find(|camera| matches!(camera.1, RenderTarget::Window(_)))
+                .unwrap();
+            world.entity_mut(camera).insert((RenderTarget::from(image.clone()), IsDefaultUiCamera));
+            (folder.join(format!("{}x{}", size.x, size.y)), image)
+        });
+        Album { size, film, count: 0 }
+    }
+
+    #[track_caller]
+    fn look(&mut self, game: &mut Game, name: &str) {
+        game.settle();
+        for spot in game.get::<Ui>().spots() {
+            let fits = spot.rect.min.x >= 0.0 && spot.rect.max.x <= self.size.x as f32;
+            assert!(fits && spot.rect.size().min_element() >= 22.0, "{name}: {spot:?}");
+        }
+        let Some((folder, image)) = &self.film else { return };
+        self.count += 1;
+        fs::create_dir_all(folder).unwrap();
+        let path = folder.join(format!("{:02}-{name}.png", self.count));
+        let save = move |shot: On<ScreenshotCaptured>| {
+            let (file, image) = (fs::File::create(&path).unwrap(), &shot.image);
+            let mut png = png::Encoder::new(file, image.width(), image.height());
+            png.set_color(png::ColorType::Rgba);
+            png.write_header().unwrap().write_image_data(image.data.as_ref().unwrap()).unwrap();
+        };
+        let shot = game.app.world_mut().spawn(Screenshot::image(image.clone())).observe(save).id();
+        game.until("screenshot", |game| game.app.world().get_entity(shot).is_err());
+    }
+
+    /// Clicks `control`, and looks at the page that it opens.
+    #[track_caller]
+    fn open(&mut self, game: &mut Game, control: &str, title: &str) {
+        game.click(control);
+        game.until_page(title);
+        self.look(game, &title.to_lowercase().replace(' ', "-"));
+    }
+}
+
+#[test]
+fn every_screen_fits_and_logs_no_warning() {
+    let folder = env::var_os("KICKBACK_SCREENSHOTS").map(PathBuf::from);
+    let size = env::var("KICKBACK_WINDOW").unwrap_or("390x844".into());
+    let (width, height) = size.split_once('x').expect("KICKBACK_WINDOW is WIDTHxHEIGHT");
+    let size = UVec2::new(width.parse().unwrap(), height.parse().unwrap());
+    let server = server();
+    let game =
+        &mut Home::new().start_sized(launch(&server, None, "Zesty Otter"), size, folder.is_some());
+    let album = &mut Album::new(game, size, folder);
+
+    menus(game, album);
+    let mut friend = lobby(game, album, &server);
+    a_match(game, album, &mut friend);
+    watching(game, album, friend);
+    replays(game, album);
+    let warnings = String::from_utf8(WARNINGS.lock().unwrap().clone()).unwrap();
+    let about_the_game = |line: &&str| !NO_GPU.iter().any(|known| line.contains(known));
+    assert_eq!(warnings.lines().filter(about_the_game).collect::<Vec<_>>(), [""; 0]);
+}
+
+fn menus(game: &mut Game, album: &mut Album) {
+    album.look(game, "menu");
+    album.open(game, "Settings", "Settings");
+    album.open(game, "Keys", "Keys");
+    game.click("Done");
+    game.click("Done");
+    album.open(game, "Practice against bots", "Practice");
+    game.click("Back");
+    game.click("Join a room");
+    game.write("nowhere");
+    album.look(game, "join");
+    album.open(game, "Join", "That did not work");
+    game.click("Back to the menu");
+
+    game.click("Arena");
+    game.click("Start Matchmaking");
+    game.until_text("Play a bot instead");
+    album.look(game, "searching");
+    game.click("Play a bot instead");
+    game.until_playing();
+    album.look(game, "table");
+    game.click("Menu");
+    game.click("Leave the match");
+}
+
+fn lobby(game: &mut Game, album: &mut Album, server: &kickback_server::Embedded) -> Game {
+    game.click("Create a room");
+    game.until_page("Lobby");
+    let code = game.session().code.clone().unwrap();
+    let mut friend = Home::new().start(launch(server, Some(code.as_str()), "さくら"));
+    friend.until_page("Lobby");
+    friend.click("Ready");
+    let (mode, arena, bot_level) = (Mode::Rollback, Arena::Table, BotLevel::Hard);
+    game.session().command(Command::Configure(RoomOptions {
+        mode,
+        arena,
+        seconds: 1,
+        bots: 4,
+        bot_level,
+        ..default()
+    }));
+    game.until("options and friend", |game| game.shows("✓ ready") && game.shows("2 bots"));
+    album.look(game, "lobby");
+    friend
+}
+
+fn a_match(game: &mut Game, album: &mut Album, friend: &mut Game) {
+    game.click("Ready");
+    game.until_playing();
+    game.until_page("Result");
+    album.look(game, "result");
+    game.click("Goals again");
+    album.look(game, "goals-again");
+    game.until_page("Result");
+
+    game.session().command(Command::Configure(RoomOptions { mode: Mode::Rollback, ..default() }));
+    friend.session().command(Command::Ready(true));
+    game.click("Rematch");
+    game.until_playing();
+    album.look(game, "countdown");
+    game.tap_key(KeyCode::F3);
+    game.tap_key(KeyCode::F4);
+    game.until_text("Agreed at");
+    album.look(game, "net-graph");
+    game.tap_key(KeyCode::F3);
+    game.touch(1, TouchPhase::Started, Vec2::new(100.0, album.size.y as f32 - 120.0));
+    album.look(game, "touch");
+    game.touch(1, TouchPhase::Ended, Vec2::ZERO);
+    friend.session().connection.with(|client| client.set_hidden(true));
+    game.until_text("is away");
+    game.tap_key(KeyCode::Escape);
+    album.look(game, "match-menu");
+    album.open(game, "Controls", "Controls");
+    game.click("Back");
+    game.click("Leave the match");
+}
+
+fn watching(game: &mut Game, album: &mut Album, friend: Game) {
+    game.click("Join a room");
+    game.write(&friend.session().invite().unwrap());
+    game.click("Watch");
+    game.until("match to watch", |game| *game.get::<Hands>() == Hands::Watching);
+    game.settle();
+    game.click("Camera");
+    album.look(game, "watching");
+    game.click("Menu");
+    game.click("Leave the match");
+}
+
+fn replays(game: &mut Game, album: &mut Album) {
+    album.open(game, "Replays", "Replays");
+    let (file, ticks) = (game.home.path().join("goal"), 5 * 60);
+    fs::write(&file, a_goal_and_then(ticks)).unwrap();
+    game.open_file(file);
+    game.until("viewer", |game| game.app.world().contains_resource::<Playback>());
+    let mut playback = game.app.world_mut().resource_mut::<Playback>();
+    playback.tick = playback.end() - ticks as f32;
+    game.until_text("GOAL!");
+    album.look(game, "goal-in-a-replay");
+    game.click("Close");
+    game.until_page("Replays");
+}
+
+/// A replay of one bot with the pitch to itself, which ends `ticks` after its first goal.
+fn a_goal_and_then(ticks: u32) -> Vec<u8> {
+    let (match_id, mode, arena) = (default(), Mode::Lockstep, Arena::Pitch);
+    let start = GameStart {
+        match_id,
+        player_id: None,
+        token: None,
+        mode,
+        strict: false,
+        arena,
+        seed: 1,
+        seconds: 180,
+        log_end: None,
+        round: 0,
+    };
+    let (mut world, mut recorder) =
+        (kickback_sim::World::new(start.settings()), Recorder::new(&start, 0));
+    let mut step =
+        Step { events: vec![Event::SeatToBot(Seat::ALL[0], BotLevel::Hard)], ..default() };
+    let mut end = MAX_TICK;
+    while world.tick() < end {
+        world.step(&step);
+        let view = world.view();
+        recorder.tick(&std::mem::take(&mut step), &view, None);
+        end = view.status.goals.first().map_or(end, |goal| goal.tick + ticks);
+    }
+    recorder.finish(None)
+}

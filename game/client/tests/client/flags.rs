@@ -1,0 +1,45 @@
+//! The command line.
+
+use std::process::Command;
+
+use clap::Parser;
+use kickback::platform::native::Flags;
+
+fn run(arguments: &[&str]) -> (Option<i32>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kickback"));
+    let output = command.args(arguments).env_remove("DISPLAY").output().unwrap();
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn an_invite_link_names_the_server_and_the_room_in_either_flag() {
+    for flag in ["--room", "--server"] {
+        let link = " https://play.example/kick/r/abcd2345 ";
+        let launch = Flags::parse_from(["kickback", flag, link]).launch().unwrap();
+        let invite = launch.server.unwrap().invite(&launch.room.unwrap());
+        assert_eq!(invite, "https://play.example/kick/r/ABCD2345");
+    }
+}
+
+#[test]
+fn wrong_usage_gets_a_message_that_names_the_cause() {
+    for (arguments, cause) in [
+        (&["--mode", "fast"][..], "lockstep, rollback"),
+        (&["--room", "ab"], "4 to 16"),
+        (&["--spectate"], "--room"),
+        (&["--colour"], "--colour"),
+    ] {
+        let (status, message) = run(arguments);
+        assert!(status == Some(2) && message.contains(cause), "{status:?} {message}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_it_says_so_and_names_the_headless_command() {
+    let (status, message) = run(&[]);
+    assert!(
+        status == Some(1) && message.contains("no display") && message.contains("kickback-bot"),
+        "{message}"
+    );
+}

@@ -1,0 +1,93 @@
+//! Settings last, and a file that cannot be used is never lost.
+
+use std::fs;
+
+use bevy::prelude::*;
+use kickback::{
+    platform::Launch,
+    scene::Quality,
+    session::Choices,
+    settings::{Action, Settings},
+    sound::Volume,
+};
+use kickback_protocol::Name;
+
+use crate::driver::{Game, Home};
+
+fn restart(mut game: Game) -> Game {
+    game.app.world_mut().write_message(AppExit::Success);
+    game.app.update();
+    game.home.start(Launch::default())
+}
+
+#[test]
+fn settings_and_a_name_in_any_script_survive_a_restart() {
+    let mut game = Game::new();
+    game.click("Settings");
+    game.click("Name");
+    game.write("  さくら  محمد!");
+    game.tap_key(KeyCode::Backspace);
+    game.click("Volume");
+    game.click("Invert look");
+    let game = restart(game);
+    assert_eq!(game.get::<Choices>().name.as_str(), "さくら محمد");
+    assert_eq!((game.get::<Volume>().0, game.get::<Settings>().invert), (0.5, true));
+}
+
+#[test]
+fn the_generated_name_stays_and_the_name_flag_does_not_replace_it() {
+    let home = Home::new();
+    let generated = home.start(Launch::default()).get::<Choices>().name.clone();
+    let flagged = home.start(Launch { name: Some(Name::new("Guest")), ..default() });
+    assert_eq!(flagged.get::<Choices>().name.as_str(), "Guest");
+    assert_eq!(restart(flagged).get::<Choices>().name, generated);
+}
+
+/// Every release must read this.
+#[test]
+fn a_first_version_file_opens_even_after_an_editor_has_been_at_it() {
+    let home = Home::new();
+    let json = "\u{feff}{\"version\": 1,\r\n\"name\": \"Zoë\", \"volume\": 9, \"sensitivity\": 1.5, \"invert\": true,
+        \"ballCamera\": true, \"quality\": \"low\", \"keys\": {\"jump\": \"KeyJ\"}, \"knowsControls\": true}\r\n";
+    fs::write(home.path().join("settings.json"), json).unwrap();
+    let game = home.start(Launch::default());
+    let settings = game.get::<Settings>();
+    assert_eq!((settings.name.as_str(), settings.volume, settings.sensitivity), ("Zoë", 1.0, 1.5));
+    assert_eq!(
+        (settings.quality, settings.keys.key(Action::Jump)),
+        (Some(Quality::Low), KeyCode::KeyJ)
+    );
+    assert!(settings.invert && settings.ball_camera && settings.knows_controls);
+}
+
+#[test]
+fn damaged_and_newer_files_are_set_aside_with_a_message() {
+    let home = Home::new();
+    let files: [(&[u8], &str, &str); 4] = [
+        (b"{\"version\": 1, \"na", "damaged", "settings-set-aside.json"),
+        (b"\xff\xfe\0", "damaged", "settings-set-aside-2.json"),
+        (b"{\"version\": 1, \"volume\": \"loud\"}", "damaged", "settings-set-aside-3.json"),
+        (b"{\"version\": 2, \"volume\": {}}", "newer", "settings-set-aside-4.json"),
+    ];
+    for (bytes, cause, aside) in files {
+        fs::write(home.path().join("settings.json"), bytes).unwrap();
+        let game = home.start(Launch::default());
+        assert!(
+            game.toasts().contains(cause) && game.toasts().contains(aside),
+            "{}",
+            game.toasts()
+        );
+        assert_eq!(restart(game).toasts(), "");
+    }
+    for (bytes, _, aside) in files {
+        assert_eq!(fs::read(home.path().join(aside)).unwrap(), bytes);
+    }
+}
+
+#[test]
+fn settings_that_cannot_be_read_are_left_alone() {
+    let home = Home::new();
+    fs::create_dir(home.path().join("settings.json")).unwrap();
+    assert!(home.start(Launch::default()).toasts().contains("changes will not be kept"));
+    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 1);
+}
