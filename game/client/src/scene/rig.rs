@@ -30,6 +30,9 @@ pub struct Rig {
     pub pitch: f32,
     /// Where the free camera should go: x to the right, y up and z ahead. Length 1 is cruising speed.
     pub fly: Vec3,
+    /// The way that a kick would go, as the world's `(x, z)`, when a stick decides it. With none,
+    /// the aim is drawn straight ahead, or in the overview toward the pointer.
+    pub aim: Option<Vec2>,
     /// From a window position and a depth to the world, as last drawn.
     pub(super) world_from_window: Mat4,
     pub(super) ear: Vec3,

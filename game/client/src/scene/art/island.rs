@@ -85,7 +85,7 @@ pub fn islet(radius: f32, dice: &mut Pcg32) -> Model {
 /// `kind` is its place in [`LEAVES`]; the dark ones are firs.
 fn tree(kind: usize, dice: &mut Pcg32, plain: bool) -> Model {
     let sides = if plain { 5 } else { 8 };
-    let crown: Model = if kind % 3 == 0 {
+    let crown: Model = if kind.is_multiple_of(3) {
         let tier = |(radius, foot)| cone(radius, 2.3, sides).at(Vec3::Y * foot);
         [(1.5, 0.9), (1.15, 2.0), (0.8, 3.0)].into_iter().map(tier).collect()
     } else {

@@ -19,6 +19,8 @@ use crate::scene::{
 
 /// Beyond this distance, in metres, a crate gets no blob.
 const BLOB_RANGE: f32 = 26.0;
+/// In metres.
+const AIM_LENGTH: f32 = 7.0;
 
 /// Draws on the floor and the ramps.
 struct Chalk<'a> {
@@ -57,9 +59,9 @@ pub fn paint(
     }
     if let Some((character, body)) = reading::character(view, shown.mine) {
         let pointed = window.cursor_position().and_then(|cursor| rig.ground_point(cursor));
-        let aim = match rig.mode {
-            CameraMode::Overview => pointed.map(|point| point - body.position.xz()),
-            _ => Some(rig.forward() * 7.0),
+        let aim = match (rig.aim, rig.mode) {
+            (None, CameraMode::Overview) => pointed.map(|point| point - body.position.xz()),
+            (aim, _) => Some(aim.unwrap_or(rig.forward()).normalize_or_zero() * AIM_LENGTH),
         };
         chalk.player(character, &body, aim, rig.forward());
     }
