@@ -34,6 +34,12 @@ pub enum Frame {
     Mount,
 }
 
+/// What the log leaves out, unless `RUST_LOG` says otherwise. The WebRTC library warns of what
+/// happens in every handshake, and a link that does fail shows as relayed in the net graph.
+pub fn log_filter() -> String {
+    format!("{}rtc=error,webrtc=error,matchbox_socket=warn", bevy::log::DEFAULT_FILTER)
+}
+
 /// The parts of Bevy that the game uses. Each one left out is a smaller download.
 pub fn engine(window: Window) -> PluginGroupBuilder {
     struct Engine;
@@ -45,7 +51,7 @@ pub fn engine(window: Window) -> PluginGroupBuilder {
     let plugins = Engine
         .build()
         .add(bevy::app::PanicHandlerPlugin)
-        .add(bevy::log::LogPlugin::default())
+        .add(bevy::log::LogPlugin { filter: log_filter(), ..default() })
         .add(TaskPoolPlugin::default())
         .add(bevy::diagnostic::FrameCountPlugin)
         .add(bevy::time::TimePlugin)

@@ -50,6 +50,11 @@ impl Backdrop {
     }
 }
 
+/// Whether the arena on screen is the table, which is played by pointing and not by steering.
+pub(crate) fn on_table(shown: &Shown) -> bool {
+    shown.view.as_ref().is_some_and(|view| view.scene.arena == Arena::Table)
+}
+
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Update, (show_world, aim_camera).chain().in_set(Frame::Show));
 }
@@ -93,10 +98,9 @@ fn aim_camera(
     mut shown: ResMut<Shown>,
     mut rig: ResMut<Rig>,
 ) {
-    let on_table = shown.view.as_ref().is_some_and(|view| view.scene.arena == Arena::Table);
     (rig.mode, shown.focus) = match (*hands, *vantage) {
         (Hands::Idle, _) => (CameraMode::Orbit, None),
-        (Hands::Playing, _) if on_table => (CameraMode::Overview, shown.mine),
+        (Hands::Playing, _) if on_table(&shown) => (CameraMode::Overview, shown.mine),
         (Hands::Playing, _) if settings.ball_camera => (CameraMode::BallLock, shown.mine),
         (Hands::Playing, _) => (CameraMode::Follow, shown.mine),
         (Hands::Watching, Vantage::Ball) => (CameraMode::Follow, None),

@@ -5,9 +5,10 @@ use bevy::{
     window::{CursorGrabMode, CursorOptions, WindowEvent},
 };
 
-use super::{Hands, Held, player::table_ball};
+use super::{Hands, Held};
 use crate::{
     scene::Shown,
+    show::on_table,
     theme::{Device, Ui},
 };
 
@@ -37,7 +38,7 @@ pub(super) fn capture(
 ) {
     let is_click = |event: &&WindowEvent| matches!(event, WindowEvent::MouseButtonInput(click) if click.state.is_pressed());
     let clicked = events.read().filter(is_click).count() > 0;
-    let steers = shown.mine.is_some() && table_ball(&shown).is_none() && ui.device != Device::Touch;
+    let steers = shown.mine.is_some() && !on_table(&shown) && ui.device != Device::Touch;
     let next = match *capture {
         _ if !steers => Capture::Off,
         _ if !held.window.focused => Capture::AwaitingClick,

@@ -4,12 +4,13 @@
 //! press of two that fall between the same two frames.
 
 use bevy::{input::gamepad::GamepadButtonStateChangedEvent, prelude::*, window::WindowEvent};
-use kickback_protocol::{Arena, Input};
+use kickback_protocol::Input;
 
 use super::{Capture, Hands, Held, Intent};
 use crate::{
     scene::{Rig, Shown},
     settings::Action,
+    show::on_table,
     theme::Ui,
 };
 
@@ -86,8 +87,8 @@ pub(super) fn intend(
 }
 
 /// Where the player's ball is, if this is the table.
-pub(super) fn table_ball(shown: &Shown) -> Option<Vec2> {
-    let view = shown.view.as_ref().filter(|view| view.scene.arena == Arena::Table)?;
+fn table_ball(shown: &Shown) -> Option<Vec2> {
+    let view = shown.view.as_ref().filter(|_| on_table(shown))?;
     let character = view.characters.iter().find(|character| Some(character.seat) == shown.mine)?;
     Some(Vec3::from(view.bodies.get(character.body)?.pose.position).xz())
 }

@@ -4,13 +4,11 @@ use std::collections::HashMap;
 
 use bevy::{input::touch::TouchPhase, prelude::*, window::WindowEvent};
 
-use super::{
-    Hands,
-    player::{Press, table_ball},
-};
+use super::{Hands, player::Press};
 use crate::{
     scene::Shown,
     screens::Overlay,
+    show::on_table,
     theme::{Device, Layer, Ui, label, palette::*, row},
 };
 
@@ -62,7 +60,7 @@ pub(super) fn track(
         let pad = PADS.iter().find(|pad| at.distance(ui.size + pad.1) < pad.2 * PAD_REACH);
         match (phase, pad.filter(|_| *hands == Hands::Playing)) {
             (TouchPhase::Started, _) if ui.spot_at(position).is_some() => {}
-            (TouchPhase::Started, _) if table_ball(&shown).is_some() => {
+            (TouchPhase::Started, _) if on_table(&shown) => {
                 fingers.presses.push(Press::Point(position));
             }
             (TouchPhase::Started, Some(pad)) => fingers.presses.push(pad.0),
@@ -90,7 +88,7 @@ pub(super) fn draw(
     (fingers, shown, hands, overlay): (Res<Fingers>, Res<Shown>, Res<Hands>, Res<Overlay>),
 ) {
     let playing = *hands == Hands::Playing && *overlay == Overlay::None;
-    if ui.device != Device::Touch || !playing || table_ball(&shown).is_some() {
+    if ui.device != Device::Touch || !playing || on_table(&shown) {
         return;
     }
     let disc = |centre: Vec2, radius: f32, color| {

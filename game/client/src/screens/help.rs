@@ -1,23 +1,19 @@
 //! How to play: beside a player's first match, and as a page.
 
 use bevy::prelude::*;
-use kickback_protocol::Arena;
 
 use super::{Overlay, hud};
 use crate::{
     controls::Hands,
     scene::Shown,
     settings::{Action, KeyCaps, Settings},
+    show::on_table,
     theme::{Device, Layer, Tone, Ui, button, label, palette::*, row},
 };
 
 /// The first match shows the controls for this many seconds of play. The table always does, as
 /// it has so few.
 const INTRODUCTION_SECONDS: f32 = 15.0;
-
-fn on_table(shown: &Shown) -> bool {
-    shown.view.as_ref().is_some_and(|view| view.scene.arena == Arena::Table)
-}
 
 /// What to press, and what it does, for the device in hand.
 fn lines(
@@ -116,9 +112,14 @@ pub(super) fn introduce(
         settings.knows_controls = *seen_for > INTRODUCTION_SECONDS;
     }
     // Thumbs cover the bottom corners, and on a narrow screen the figures reach across.
-    let sides = match ui.device == Device::Touch || ui.is_narrow() {
-        true => UiRect { left: px(12), top: px(84), ..UiRect::AUTO },
-        false => UiRect { right: px(12), bottom: px(12), ..UiRect::AUTO },
+    let bottom = px(match (ui.is_narrow(), on_table(&shown)) {
+        (false, _) => 12,
+        (true, false) => 52,
+        (true, true) => 146,
+    });
+    let sides = match ui.device {
+        Device::Touch if !on_table(&shown) => UiRect { left: px(12), top: px(84), ..UiRect::AUTO },
+        _ => UiRect { right: px(12), bottom, ..UiRect::AUTO },
     };
     ui.layer(Layer::Hud, |ui| {
         ui.nest(hud::tray().pinned(sides), |ui| {

@@ -37,9 +37,10 @@ pub(super) fn show(
     mut moment: Local<Moment>,
 ) {
     if session.reconnecting {
-        let text = "Connection lost. Reconnecting…";
         ui.layer(Layer::Toasts, |ui| {
-            ui.nest(across(px(84), auto()), |ui| chip(ui, text, CORAL, WELL))
+            let plate = row(0.0).plate(CORAL, 14.0).raised(4.0).pad(18.0, 10.0);
+            let text = label("Connection lost. Reconnecting...", BODY).color(WELL);
+            ui.nest(across(auto(), percent(22)), |ui| ui.nest(plate, |ui| ui.add(text)));
         });
     }
     let live = *screen == Screen::Room && *hands != Hands::Idle;
@@ -124,17 +125,18 @@ pub(super) fn scoreboard(ui: &mut Ui, view: &View) {
 /// only twice a second, where the newest tick would need a new layout on every frame.
 fn figures(ui: &mut Ui, session: &Session, large: bool) {
     let stats = &session.stats;
-    let (tick, hash) = stats.hash.unwrap_or_default();
+    let (tick, hash) =
+        stats.hash.map_or((0, "-".into()), |(tick, hash)| (tick.0, hash.to_string()));
     let link = format!("{} · {:.0} ms", capitalised(stats.mode), stats.rtt_ms);
     let corner = column(6.0).pinned(UiRect { left: px(12), bottom: px(12), ..UiRect::AUTO });
     ui.nest(corner.style(|node| node.align_items = AlignItems::Start), |ui| {
         if !large {
-            return chip(ui, format!("{link} · tick {} · {hash}", tick.0), NIGHT, HAZE);
+            return chip(ui, format!("{link} · tick {tick} · {hash}"), NIGHT, HAZE);
         }
         ui.nest(tray().width(400.0).style(|node| node.row_gap = px(0)), |ui| {
             ui.add(label(link, SMALL).color(HAZE));
-            ui.add(label(format!("Tick {}", tick.0), HEADING));
-            ui.add(label(hash.to_string(), HEADING).color(MINT));
+            ui.add(label(format!("Tick {tick}"), HEADING));
+            ui.add(label(hash, HEADING).color(MINT));
         });
     });
 }

@@ -98,7 +98,10 @@ fn summary(ui: &mut Ui, file: &str, info: Result<&Info, &String>) {
             let players = names::of_players(info.players.iter().map(|(seat, name)| (*seat, name)));
             let players = players.into_iter().flatten().collect::<Vec<_>>().join(", ");
             let (arena, length) = (capitalised(&info.arena), clock(info.ticks.0));
-            (players, format!("{} · {arena} · {length} · {}", date(file), info.mode))
+            match ui.is_narrow() {
+                true => (format!("{arena} · {length}"), date(file)),
+                false => (players, format!("{} · {arena} · {length} · {}", date(file), info.mode)),
+            }
         }
         Err(why) => (file.to_owned(), why.clone()),
     };

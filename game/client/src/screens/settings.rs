@@ -69,7 +69,7 @@ pub(super) fn show_keys(
             for &(action, _) in [moves, others][side] {
                 let name = format!("{action:?}");
                 let key = match *changing == Some(action) {
-                    true => "Press a key…".into(),
+                    true => "Press a key...".into(),
                     false => caps.of(settings.keys.key(action)),
                 };
                 ui.start_on(&name);
@@ -78,7 +78,7 @@ pub(super) fn show_keys(
                 }
             }
         });
-        ui.add(dim("A click always kicks, and the arrows turn the camera.").centred());
+        ui.add(dim("A click kicks too. Arrows turn the camera.").centred());
         ui.nest(row(10.0), |ui| {
             if ui.press(button("Reset").grow()) {
                 (settings.keys, *changing) = (Bindings::default(), None);

@@ -91,7 +91,7 @@ impl Home {
     pub fn start_sized(&self, launch: Launch, size: UVec2, render: bool) -> Game {
         static LOG: Once = Once::new();
         LOG.call_once(|| {
-            let filter = EnvFilter::new(format!("warn,{}", bevy::log::DEFAULT_FILTER));
+            let filter = EnvFilter::new(format!("warn,{}", kickback::log_filter()));
             tracing_subscriber::fmt()
                 .with_env_filter(filter)
                 .with_ansi(false)

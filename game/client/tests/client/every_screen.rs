@@ -4,7 +4,7 @@
 //! With `KICKBACK_SCREENSHOTS=DIR` it also draws each screen, into `DIR/WIDTHxHEIGHT/`. That needs
 //! a GPU or a software renderer, but no display. `KICKBACK_WINDOW=390x844` picks the size.
 
-use std::{env, fs, path::PathBuf};
+use std::{env, fs, path::PathBuf, time::Duration};
 
 use bevy::{
     camera::RenderTarget,
@@ -16,6 +16,7 @@ use bevy::{
     },
 };
 use kickback::{controls::Hands, replay::Playback, theme::Ui};
+use kickback_netcode::Incoming;
 use kickback_protocol::{
     Arena, BotLevel, Command, Event, GameStart, MAX_TICK, Mode, RoomOptions, Seat, Step,
 };
@@ -183,10 +184,22 @@ fn watching(game: &mut Game, album: &mut Album, friend: Game) {
     game.click("Join a room");
     game.write(&friend.session().invite().unwrap());
     game.click("Watch");
+    // Lag makes the few ticks that there are to fetch take long enough to be seen.
+    game.session().connection.set_net("rtt=600".parse().unwrap());
+    game.until("log", |game| game.session().game.is_some());
+    album.look(game, "catching-up");
     game.until("match to watch", |game| *game.get::<Hands>() == Hands::Watching);
     game.settle();
     game.click("Camera");
     album.look(game, "watching");
+    let broken = Incoming::Closed("The cable was pulled.".into());
+    game.session().connection.with(|client| client.deliver(broken, Duration::ZERO));
+    game.until_text("Reconnecting");
+    album.look(game, "reconnecting");
+    game.until("mended socket", |game| {
+        !game.session().reconnecting && *game.get::<Hands>() == Hands::Watching
+    });
+    game.settle();
     game.click("Menu");
     game.click("Leave the match");
 }

@@ -10,7 +10,11 @@ use bevy::{
     prelude::*,
     window::{CursorGrabMode, CursorOptions},
 };
-use kickback::{Frame, controls::Intent, scene::Rig};
+use kickback::{
+    Frame,
+    controls::Intent,
+    scene::{Rig, Shown},
+};
 use kickback_protocol::{Buttons, Input, RoomOptions};
 
 use crate::driver::Game;
@@ -105,6 +109,21 @@ fn movement_follows_the_camera_which_follows_the_mouse() {
     game.settle();
     assert!(game.get::<Rig>().yaw > before + 0.5);
     assert!(Vec2::from(latest(&game).movement()).dot(game.get::<Rig>().forward()) > 0.99);
+}
+
+#[test]
+fn a_tap_makes_the_character_jump() {
+    let mut game = playing();
+    let height = |game: &Game| {
+        let view = game.get::<Shown>().view.as_ref().unwrap();
+        view.bodies[view.characters[0].body].pose.position[1]
+    };
+    game.until("feet on the ground", |game| game.session().stats.tick.0 > 30);
+    let standing = height(&game);
+    game.until("jump", |game| {
+        game.tap_key(KeyCode::Space);
+        height(game) > standing + 0.5
+    });
 }
 
 #[test]

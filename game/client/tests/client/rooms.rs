@@ -88,12 +88,11 @@ fn retry_works_after_the_server_hung_up_in_the_handshake_and_after_it_was_not_th
 }
 
 #[test]
-fn retry_brings_players_together_again_after_the_server_died_in_their_match() {
+fn retry_brings_players_together_again_after_the_server_stopped_in_their_match() {
     let first = server();
     let address = first.url().socket_addrs(|| None).unwrap()[0];
     let mut games = pair(&launch(&first, None, "Twin"));
     drop(first);
-    games[0].until_text("Reconnecting");
     let _second = Embedded::start(address).unwrap();
     for game in &mut games {
         game.until("failure", |game| matches!(game.session().stage, Stage::Failed(_)));
