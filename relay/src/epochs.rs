@@ -248,9 +248,11 @@ impl Epochs {
         publish(from, ledger, table);
 
         *self = Epochs { start: ledger.log.end(), ..Epochs::numbered(self.epoch + 1, now) };
-        self.peers.extend(seats.iter().map(|&seat| Peer {
+        let (delay, window) = timing(&seats, &table.roster);
+        let start = EpochStart { epoch: self.epoch, tick: self.start, seats, delay, window };
+        self.peers.extend(start.seats.iter().map(|&seat| Peer {
             seat,
-            inputs: Track::starting_at(self.start),
+            inputs: start.first_inputs(seat, &ledger.log),
             heard: now,
             grew: now,
             lagging_since: None,
@@ -258,8 +260,6 @@ impl Epochs {
             report: None,
             dropped: false,
         }));
-        let (delay, window) = timing(&seats, &table.roster);
-        let start = EpochStart { epoch: self.epoch, tick: self.start, seats, delay, window };
         table.members.send_where(|member| member.seat.is_some(), start);
     }
 }

@@ -1,1 +1,17 @@
-//! Whole-system tests: real processes and real sockets.
+//! Starts the real programs for whole-system tests. `cargo test` has built them beside the tests.
+
+mod bot;
+mod namespace;
+mod process;
+mod server;
+
+pub use bot::{Bot, Report, assert_agree};
+pub use namespace::Host;
+pub use process::{Process, program};
+pub use server::Server;
+
+/// Tests that play in real time hold this, so that they do not starve each other of processors.
+pub fn real_time() -> std::sync::MutexGuard<'static, ()> {
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    TURN.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -470,7 +470,11 @@ impl Client {
 
     fn refused(&mut self, refused: Refused, now: Duration) {
         match refused.reason {
-            Refusal::TooSlow | Refusal::Timeout => self.lose(refused.message, now),
+            Refusal::TooSlow
+            | Refusal::Timeout
+            | Refusal::TooManyConnections
+            | Refusal::TooManyGuesses
+            | Refusal::ServerFull => self.lose(refused.message, now),
             Refusal::NoSuchRoom | Refusal::ShuttingDown | Refusal::RoomFailed
                 if self.epoch().is_some() =>
             {

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Seat, Span, Tick};
+use crate::{Log, MAX_TICK, Seat, Span, Tick, Track};
 
 /// The longest prediction window, in ticks.
 pub const MAX_WINDOW: u8 = 24;
@@ -25,6 +25,18 @@ pub struct EpochStart {
     pub delay: u8,
     /// Ticks that a peer may predict.
     pub window: u8,
+}
+
+impl EpochStart {
+    /// A seat's first inputs. During the input delay it holds its last logged movement, which the
+    /// room and every peer know without being told.
+    pub fn first_inputs(&self, seat: Seat, log: &Log) -> Track {
+        let held = log.step(self.tick - 1).inputs[seat.index()].held();
+        let mut track = Track::starting_at(self.tick);
+        let delayed = (self.tick + self.delay.min(MAX_DELAY).into()).min(MAX_TICK);
+        self.tick.until(delayed).for_each(|_| track.push(held));
+        track
+    }
 }
 
 /// The epoch is over: freeze, send an [`EpochReport`], and fetch the log.

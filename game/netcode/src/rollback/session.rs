@@ -87,14 +87,9 @@ impl Session {
             Snapshots::new(timeline.world.clone(), timeline.latest.clone(), timeline.stepper);
         let (engine, adapter) = Engine::peer(snapshots, &start.seats, handle, window);
 
-        // During the input delay everyone holds their last logged movement, as all know.
-        let held = timeline.log.step(start.tick);
-        let delayed = (start.tick + start.delay.min(MAX_DELAY).into()).min(MAX_TICK);
-        let track = |seat: Seat| {
-            let mut track = Track::starting_at(start.tick);
-            start.tick.until(delayed).for_each(|_| track.push(held.inputs[seat.index()]));
-            track
-        };
+        let track = |seat| start.first_inputs(seat, &timeline.log);
+        let own = track(start.seats[handle]);
+        let delayed = own.end();
         let remote = |(handle, &seat): (usize, &Seat)| {
             let (inputs, fed) = (track(seat), start.tick);
             Remote {
@@ -116,7 +111,7 @@ impl Session {
             engine,
             adapter,
             handle,
-            own: track(start.seats[handle]),
+            own,
             made: VecDeque::new(),
             remotes: start
                 .seats
@@ -189,7 +184,8 @@ impl Session {
             }
             self.make_input(latch, now);
             self.feed_remotes(head);
-            self.engine.tick([(self.handle, self.own.at(head))], known);
+            let confirmed = known.min(MAX_TICK);
+            self.engine.tick([(self.handle, self.own.at(head))], confirmed);
 
             let snapshots = self.engine.snapshots_mut();
             progress.rollback =
@@ -198,7 +194,7 @@ impl Session {
                 presenter.play(&snapshots.moment(tick + 1).view, false);
             }
             presenter.show(&snapshots.moment(head).view, &snapshots.moment(head + 1).view, now);
-            for tick in timeline.tick().until(known.min(MAX_TICK)) {
+            for tick in timeline.tick().until(confirmed) {
                 timeline.confirm(snapshots.moment(tick + 1));
                 presenter.play(&timeline.latest, true);
             }

@@ -27,11 +27,17 @@ pub struct Player {
 
 impl Player {
     /// The bot that reports, with its files.
-    pub fn join(server: &ServerUrl, mut request: Request, args: &Args) -> anyhow::Result<Player> {
+    pub fn join(server: &ServerUrl, request: Request, args: &Args) -> anyhow::Result<Player> {
         let token_file = args.token_file.as_deref().map(TokenFile::open).transpose()?;
-        token_file.iter().for_each(|file| file.reclaim(&mut request));
+
         let recording = args.record.as_deref().map(Recording::create).transpose()?;
-        Ok(Player { token_file, recording, ..Player::extra(server, request, args) })
+        let reclaim = token_file.as_ref().and_then(|file| file.reclaim(&request));
+        let returning = reclaim.map(|request| Player::extra(server, request, args));
+        // A token whose room has gone is no obstacle to a new match.
+        let player = returning
+            .filter(Player::wait_for_seat)
+            .unwrap_or_else(|| Player::extra(server, request, args));
+        Ok(Player { token_file, recording, ..player })
     }
 
     /// A bot that only makes up the numbers.
@@ -45,10 +51,12 @@ impl Player {
         }
     }
 
-    pub fn wait_for_seat(&self) {
+    /// Waits for the room's answer, and says whether it was a seat.
+    pub fn wait_for_seat(&self) -> bool {
         while self.connection.with(|client| client.stage() == Stage::Connecting) {
             sleep(POLL);
         }
+        self.connection.with(|client| client.seat().is_some())
     }
 
     pub fn play(mut self, extras: &mut [Player], args: &Args) -> anyhow::Result<Outcome> {
@@ -114,7 +122,7 @@ impl Player {
                         .map_or(Ok(()), |why| anyhow::bail!("the match is void. {why}"));
                 }
                 _ if live => {
-                    let played = began.get_or_insert_with(Instant::now).elapsed();
+                    let played = began.get_or_insert_with(|| self.announce(status)).elapsed();
                     if args.seconds.is_some_and(|seconds| played >= seconds) {
                         return Ok(());
                     }
@@ -125,6 +133,15 @@ impl Player {
                 ),
             }
         }
+    }
+
+    /// Says that play has begun, and returns when.
+    fn announce(&self, status: &ProgressBar) -> Instant {
+        let (code, seat) = self.connection.with(|client| (client.code().cloned(), client.seat()));
+        let place = seat.map_or("watching".into(), |seat| format!("seat {seat}"));
+        code.into_iter()
+            .for_each(|code| status.suspend(|| eprintln!("Live in room {code}, {place}.")));
+        Instant::now()
     }
 }
 

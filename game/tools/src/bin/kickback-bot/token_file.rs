@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Context;
 use kickback_netcode::{Client, Request};
-use kickback_protocol::{RoomCode, Token};
+use kickback_protocol::{MatchmakingRequest, RoomCode, Token};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
@@ -40,10 +40,15 @@ impl TokenFile {
         Ok(TokenFile { path: std::path::absolute(path)?, claim })
     }
 
-    /// Makes the request ask for the kept seat.
-    pub fn reclaim(&self, request: &mut Request) {
-        let claim = self.claim.as_ref().filter(|claim| request.room.as_ref() == Some(&claim.room));
-        request.join.token = claim.map(|claim| claim.token);
+    /// `request`, asking for the kept seat, unless it names another room.
+    pub fn reclaim(&self, request: &Request) -> Option<Request> {
+        let claim = self
+            .claim
+            .as_ref()
+            .filter(|claim| request.room.as_ref().is_none_or(|room| *room == claim.room))?;
+        let create = request.room.is_some();
+        let join = MatchmakingRequest { token: Some(claim.token), create, ..request.join.clone() };
+        Some(Request { room: Some(claim.room.clone()), join, ..request.clone() })
     }
 
     /// Stores the client's token if it is new. Only the owner can read the file.

@@ -1,0 +1,244 @@
+//! Random joins, leaves, kills, freezes, partitions, loss, duplication and reordering.
+//!
+//! `CHAOS_SEEDS=0..500 cargo test --test netcode chaos` runs other seeds.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
+
+use kickback_netcode::{NetProfile, Outgoing, Request, Stage};
+use kickback_protocol::{Arena, Buttons, Input, Mode, Seat, Tick};
+use rand::{Rng, SeedableRng, seq::IndexedRandom};
+use rand_pcg::Pcg32;
+
+use crate::lab::{Lab, ms, request, secs};
+
+/// Seeds that once found a fault.
+const REGRESSIONS: [u64; 4] = [10, 14, 21, 37];
+
+#[test]
+fn play_survives_chaos() {
+    let seeds = std::env::var("CHAOS_SEEDS").map_or(0..48, |text| {
+        let (first, end) = text.split_once("..").expect("CHAOS_SEEDS looks like 0..500");
+        Range { start: first.parse().unwrap(), end: end.parse().unwrap() }
+    });
+    let fails = |&seed: &u64| std::panic::catch_unwind(|| Chaos::run(seed)).is_err();
+    let seeds: BTreeSet<u64> = seeds.chain(REGRESSIONS).collect();
+    let failed: Vec<u64> = seeds.into_iter().filter(fails).collect();
+    assert_eq!(failed, [0; 0], "these seeds failed");
+}
+
+struct Press {
+    peer: usize,
+    /// The presser had begun to play.
+    live: bool,
+    seat: Seat,
+    /// The presser's confirmed tick then.
+    tick: Tick,
+}
+
+struct Chaos {
+    lab: Lab,
+    random: Pcg32,
+    request: Request,
+    /// Each press carries its index here, in the aim and the unused button bits.
+    presses: Vec<Press>,
+}
+
+impl Chaos {
+    fn run(seed: u64) {
+        let mut random = Pcg32::seed_from_u64(seed);
+        let players = random.random_range(2..=8);
+        // Rollback has more ways to go wrong.
+        let mut request = request(
+            if seed % 4 == 0 { Mode::Lockstep } else { Mode::Rollback },
+            players,
+            NetProfile::LAN,
+        );
+        request.join.options.strict = seed % 8 == 0;
+        request.join.options.arena = if seed % 5 == 0 { Arena::Pitch } else { Arena::Table };
+        let mut chaos = Chaos { lab: Lab::new(seed), random, request, presses: Vec::new() };
+        (0..players).for_each(|_| chaos.join(|_| {}));
+        chaos.lab.run_until(secs(5), |lab| lab.hub.room().log().is_some());
+
+        for _ in 0..400 {
+            chaos.play();
+            if chaos.random.random_bool(0.05) {
+                chaos.disturb();
+            }
+            chaos.lab.run(ms(50));
+        }
+        chaos.calm_down();
+        chaos.check();
+    }
+
+    fn living(&self) -> Vec<usize> {
+        (0..self.lab.peers.len())
+            .filter(|&peer| !self.lab.peers[peer].is_dead() && !self.has_left(peer))
+            .collect()
+    }
+
+    fn has_left(&self, peer: usize) -> bool {
+        matches!(self.lab.peers[peer].client.stage(), Stage::Failed(why) if why.contains("You left") || why.contains("is full"))
+    }
+
+    fn any_net(&mut self) -> NetProfile {
+        *[NetProfile::LAN, NetProfile::HOME, NetProfile::HOME, NetProfile::FAR, NetProfile::AWFUL]
+            .choose(&mut self.random)
+            .unwrap()
+    }
+
+    fn join(&mut self, change: impl FnOnce(&mut Request)) {
+        let mut request = Request { net: self.any_net(), ..self.request.clone() };
+        change(&mut request);
+        let peer = self.lab.add(request);
+        let peer = &mut self.lab.peers[peer];
+        peer.pilot = None;
+        peer.direct = std::array::from_fn(|_| self.random.random_bool(0.8));
+        peer.clock_rate = self.random.random_range(0.995..1.005);
+        let mut random = Pcg32::from_rng(&mut self.random);
+        let duplicate = move |item| {
+            let copies =
+                1 + usize::from(matches!(item, Outgoing::Datagram(..)) && random.random_bool(0.05));
+            vec![item; copies]
+        };
+        peer.tamper = Some(Box::new(duplicate));
+    }
+
+    fn play(&mut self) {
+        for index in self.living() {
+            let peer = &mut self.lab.peers[index];
+            let Some(seat) = peer.client.seat().filter(|_| self.random.random_bool(0.2)) else {
+                continue;
+            };
+            let mut input = Input::moving(
+                self.random.random_range(-1.0..1.0),
+                self.random.random_range(-1.0..1.0),
+            );
+            if self.random.random_bool(0.5) && self.lab.now >= peer.frozen_until {
+                let live = peer.client.is_live();
+                let [aim, high, ..] = self.presses.len().to_le_bytes();
+                input = Input {
+                    aim,
+                    buttons: Buttons(high << 2 | self.random.random_range(1..=3)),
+                    ..input
+                };
+                self.presses.push(Press { peer: index, live, seat, tick: peer.tick() });
+            }
+            peer.client.input(input);
+        }
+    }
+
+    fn disturb(&mut self) {
+        let living = self.living();
+        let index = *living.choose(&mut self.random).unwrap();
+        let until = self.lab.now
+            + ms(*[100, 400, 900, 2_000, 4_000, 7_000].choose(&mut self.random).unwrap());
+        let seated =
+            living.iter().filter(|&&peer| self.lab.peers[peer].client.token().is_some()).count();
+        let net = self.any_net();
+        let peer = &mut self.lab.peers[index];
+        match self.random.random_range(0..12) {
+            0 => self.join(|_| {}),
+            1 => self.join(|request| request.join.spectate = true),
+            2 if seated > 2 => peer.client.leave(),
+            3 if seated > 2 => peer.kill(),
+            4 => {
+                // A restarted process, whose old socket may or may not have closed.
+                let (token, port) = (peer.client.token(), peer.port);
+                peer.kill();
+                if self.random.random_bool(0.5) {
+                    self.lab.hub.break_socket(port, self.lab.now);
+                }
+                self.join(|request| request.join.token = token);
+            }
+            5 => peer.frozen_until = until,
+            6 => peer.partitioned_until = until,
+            7 => peer.socket_stalled_until = until,
+            8 if peer.client.game().is_some() => self.lab.hub.break_socket(peer.port, self.lab.now),
+            9 => peer.client.set_hidden(self.random.random_bool(0.5)),
+            10 => peer.direct = std::array::from_fn(|_| self.random.random_bool(0.5)),
+            _ => peer.client.set_net(net),
+        }
+    }
+
+    fn calm_down(&mut self) {
+        for peer in self.lab.peers.iter_mut().filter(|peer| !peer.is_dead()) {
+            peer.client.set_hidden(false);
+            peer.client.set_net(NetProfile::HOME);
+            (peer.frozen_until, peer.partitioned_until, peer.socket_stalled_until) =
+                Default::default();
+        }
+        self.lab.run(secs(8));
+    }
+
+    fn check(&mut self) {
+        // Who never got in, because the first connection timed out, was told so and is not playing.
+        let living: Vec<_> = self
+            .living()
+            .into_iter()
+            .filter(|&p| self.lab.peers[p].client.game().is_some())
+            .collect();
+        let before = self.lab.log().end();
+        self.lab.run(secs(3));
+        let lab = &self.lab;
+        assert!(lab.log().end().since(before) > 160, "play did not resume: {}", lab.describe());
+        assert_eq!(lab.hub.divergences(), 0, "a false alarm: {}", lab.describe());
+        lab.assert_agree(living.iter().copied());
+
+        for (index, peer) in living.into_iter().map(|index| (index, &lab.peers[index])) {
+            assert_eq!(peer.client.stage(), Stage::Playing, "peer {index}: {}", lab.describe());
+            let Some(seat) = peer.client.seat() else { continue };
+            assert!(lab.controls(index), "peer {index} has no control: {}", lab.describe());
+            for &(from, to) in &peer.undone {
+                let dropped = lab
+                    .control(seat)
+                    .iter()
+                    .any(|&(tick, taken)| !taken && tick >= to && tick <= from + 60);
+                assert!(
+                    dropped,
+                    "peer {index} stayed, but went back from {from} to {to}: {}",
+                    lab.describe()
+                );
+            }
+        }
+        self.check_presses();
+    }
+
+    fn check_presses(&self) {
+        let lab = &self.lab;
+        let mut logged = BTreeMap::new();
+        for seat in Seat::ALL {
+            for (tick, input) in lab.presses(seat) {
+                let index = usize::from(input.buttons.0 >> 2) << 8 | usize::from(input.aim);
+                assert_eq!(self.presses[index].seat, seat);
+                assert_eq!(
+                    logged.insert(index, tick),
+                    None,
+                    "press {index} is doubled at {tick}: {}",
+                    lab.describe()
+                );
+            }
+        }
+        let controls = Seat::ALL.map(|seat| lab.control(seat));
+        for (index, press) in self.presses.iter().enumerate() {
+            // A press counts if its player had the seat, and kept it for longer than any disturbance.
+            let last_change =
+                controls[press.seat.index()].iter().rfind(|change| change.0 < press.tick + 600);
+            let outlived = lab.peers[press.peer].tick() > press.tick + 600;
+            if press.live
+                && outlived
+                && last_change.is_some_and(|&(tick, taken)| taken && tick < press.tick)
+            {
+                assert!(
+                    logged.contains_key(&index),
+                    "press {index} of {:?} at {} is lost: {}",
+                    press.seat,
+                    press.tick,
+                    lab.describe()
+                );
+            }
+        }
+    }
+}

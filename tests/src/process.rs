@@ -1,0 +1,114 @@
+//! A child process that ends with its test.
+
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use tempfile::NamedTempFile;
+
+/// Nothing that a test waits for takes this long, even on a slow machine.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Where one of the workspace's programs or examples is.
+pub fn program(name: &str) -> PathBuf {
+    let test = std::env::current_exe().expect("the test has a path");
+    let path = test.ancestors().nth(2).expect("tests are in PROFILE/deps").join(name);
+    let path = path.with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(
+        path.exists(),
+        "{} is not built; run `cargo test` for the whole workspace",
+        path.display()
+    );
+    path
+}
+
+/// A running program, killed when dropped.
+pub struct Process {
+    child: Child,
+    stdout: NamedTempFile,
+    stderr: NamedTempFile,
+}
+
+impl Process {
+    /// Starts it, and keeps its output.
+    pub fn start(command: &mut Command) -> Process {
+        let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().expect("a temporary file"));
+        let [out, err] = [&stdout, &stderr].map(|file| file.reopen().expect("it was just made"));
+        let child = command.stdin(Stdio::null()).stdout(out).stderr(err).spawn();
+        Process {
+            child: child.unwrap_or_else(|error| panic!("{command:?}: {error}")),
+            stdout,
+            stderr,
+        }
+    }
+
+    /// Its process id.
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// Its standard output so far.
+    pub fn stdout(&self) -> String {
+        fs::read_to_string(&self.stdout).expect("output is text")
+    }
+
+    /// Its standard error so far.
+    pub fn stderr(&self) -> String {
+        fs::read_to_string(&self.stderr).expect("output is text")
+    }
+
+    /// Waits for a whole line of either output that has `text`, and returns what follows that.
+    #[track_caller]
+    pub fn wait_for(&mut self, text: &str) -> String {
+        self.poll(text, |process| {
+            let output = process.stdout() + &process.stderr();
+            Some(output.split_once(text)?.1.split_once('\n')?.0.trim().to_owned())
+        })
+    }
+
+    /// Waits for it to end, and returns its exit status.
+    #[track_caller]
+    pub fn wait(&mut self) -> Option<i32> {
+        self.poll("its end", |process| process.child.try_wait().expect("it is our child")).code()
+    }
+
+    /// Ends it without warning, as `kill -9` does.
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
+    /// Sends it a signal, such as `STOP`.
+    pub fn signal(&self, name: &str) {
+        let sent = Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]).status();
+        assert!(sent.is_ok_and(|status| status.success()));
+    }
+
+    #[track_caller]
+    fn poll<T>(&mut self, what: &str, mut found: impl FnMut(&mut Process) -> Option<T>) -> T {
+        let started = Instant::now();
+        loop {
+            let ended = matches!(self.child.try_wait(), Ok(Some(_)));
+            if let Some(value) = found(self) {
+                return value;
+            }
+            assert!(
+                !ended && started.elapsed() < PATIENCE,
+                "waited for {what}:\n{}{}",
+                self.stdout(),
+                self.stderr()
+            );
+            sleep(Duration::from_millis(10));
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
