@@ -27,6 +27,7 @@ impl Session {
             seed: 3,
             seconds: Settings::FULL_SECONDS,
             log_end: None,
+            round: 0,
         };
         Session {
             world: World::new(start.settings()),

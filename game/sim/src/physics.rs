@@ -90,14 +90,29 @@ impl Physics {
         handle
     }
 
-    pub fn step(&mut self) {
-        WORKSPACE.with_borrow_mut(|workspace| self.step_in(workspace));
+    /// Steps until everything sleeps, so that no kick-off has to pay for that.
+    pub fn settle(&mut self) {
+        for _ in 0..SETTLING_TICKS {
+            self.step();
+        }
+    }
+
+    /// Returns the bodies that rapier took out of the world because they were not finite.
+    pub fn step(&mut self) -> Vec<usize> {
+        WORKSPACE.with_borrow_mut(|workspace| {
+            self.step_in(workspace);
+            let broken = workspace.pipeline.quarantine().bodies().iter();
+            broken.map(|&handle| self.bodies[handle].user_data as usize).collect()
+        })
     }
 
     fn step_in(&mut self, workspace: &mut Workspace) {
         let parameters = IntegrationParameters {
             dt: TICK_SECONDS,
             num_solver_iterations: SOLVER_SUBSTEPS,
+            normalized_contact_recycle_distance: CONTACT_REUSE,
+            // It only serves meshes and compound shapes.
+            contact_clustering: false,
             normalized_max_linear_velocity: TOP_SPEED,
             ..IntegrationParameters::default()
         };

@@ -7,13 +7,17 @@ use kickback_protocol::{BotLevel, TICKS_PER_SECOND};
 pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// Over twice the Earth's, in m/s², which makes big toys fall as small ones do.
 pub const GRAVITY: f32 = 22.0;
-/// Solver substeps in a tick. Most of a step's cost grows with this number.
+/// Solver substeps in a tick. Stacks stand with one, but a second costs only a tenth more.
 pub const SOLVER_SUBSTEPS: usize = 2;
+/// Two bodies keep their contact points until one has moved this far against the other.
+pub const CONTACT_REUSE: f32 = 0.1;
 /// No body moves faster, in m/s, so none crosses half a barrier in one tick.
 pub const TOP_SPEED: f32 = 40.0;
 /// A body that stays below this speed in m/s for [`SLEEP_SECONDS`] costs nothing until it is hit.
 pub const SLEEP_SPEED: f32 = 0.2;
 pub const SLEEP_SECONDS: f32 = 0.25;
+/// Long enough for a new arena's stacks to fall asleep.
+pub const SETTLING_TICKS: u32 = 24;
 /// Changes of speed in one tick, in m/s, that make the weakest and the strongest impact effect.
 pub const IMPACT_SPEEDS: [f32; 2] = [2.5, 20.0];
 /// A collapse makes no more impact effects than this in one tick.

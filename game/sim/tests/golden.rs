@@ -7,7 +7,7 @@
 use kickback_protocol::{Arena, BotLevel, Buttons, Event, Hex64, Input, Seat, Settings, Step};
 use kickback_sim::{EffectKind, World};
 
-const GOLDEN: Hex64 = Hex64(0xd7f1_d0ca_36f5_691c);
+const GOLDEN: Hex64 = Hex64(0x5c33_eb6f_1dc6_de88);
 
 /// Made from whole numbers alone, so that the log itself cannot differ between platforms.
 fn entry(tick: u32) -> Step {

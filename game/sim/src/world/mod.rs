@@ -54,19 +54,22 @@ struct Rules {
 impl World {
     /// The world at tick 0, with every seat empty.
     pub fn new(settings: Settings) -> World {
-        World::build(settings, Layout::new(settings.arena, settings.seed))
+        let layout = Layout::new(settings.arena, settings.seed);
+        let mut physics = Physics::new(&layout);
+        physics.settle();
+        World::build(settings, layout.scene, physics)
     }
 
     /// For benchmarks: a bin with this many crates and balls, dropped in at tick 0. The last of
     /// [`Scene::moving`] is a kinematic paddle that stirs them, in [`World::step_bare`] too.
     pub fn pile(bodies: usize, seed: u64) -> World {
         let layout = arena::pile(bodies, seed);
-        World::build(Settings::new(layout.scene.arena, seed), layout)
+        let physics = Physics::new(&layout);
+        World::build(Settings::new(layout.scene.arena, seed), layout.scene, physics)
     }
 
-    fn build(settings: Settings, layout: Layout) -> World {
-        let physics = Physics::new(&layout);
-        let (balls, scene) = (layout.scene.balls(), Arc::new(layout.scene));
+    fn build(settings: Settings, scene: Scene, physics: Physics) -> World {
+        let (balls, scene) = (scene.balls(), Arc::new(scene));
         let setup = Arc::new(Setup { settings, scene, balls, physics: physics.clone() });
         let rules = Rules::new(settings, Tick(0), [0; 2], 0);
         World { setup, rules, physics, effects: Vec::new(), fault: None }

@@ -65,7 +65,7 @@ impl World {
     pub(super) fn move_bodies(&mut self) {
         let mut before = Vec::with_capacity(self.setup.scene.moving.len());
         before.extend(self.physics.awake().map(|(index, body)| (index, body.linvel())));
-        self.physics.step();
+        let mut lost = self.physics.step();
 
         let scene = &self.setup.scene;
         let length = scene.half_size[0] + scene.goal_size.map_or(0.0, |size| size[2]);
@@ -76,8 +76,7 @@ impl World {
             let body = self.physics.body(index);
             let position = body.translation();
             if !(position - Vector::Y * MAX_HEIGHT / 2.0).abs().cmplt(bounds).all() {
-                let home = self.setup.physics.body(index).translation();
-                self.physics.place(index, home.with_y(RETURN_HEIGHT), true);
+                lost.push(index);
             } else if impacts < MAX_IMPACTS
                 && let Some(strength) =
                     Effect::strength(body.linvel().distance(velocity), IMPACT_SPEEDS)
@@ -88,6 +87,10 @@ impl World {
                 let kind = EffectKind::Impact(index as u16);
                 self.effects.push(Effect { kind, position: position.into(), strength });
             }
+        }
+        for index in lost {
+            let home = self.setup.physics.body(index).translation();
+            self.physics.place(index, home.with_y(RETURN_HEIGHT), true);
         }
     }
 

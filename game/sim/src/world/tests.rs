@@ -1,10 +1,11 @@
-//! Tests that throw the ball about in ways that no input can.
+//! Tests that handle bodies in ways that no input can.
 
 use kickback_protocol::{Arena, Settings, Step};
 use rapier3d::math::Vector;
 
 use super::World;
 use crate::{
+    arena::Layout,
     dice::{Dice, Stream},
     tuning::TOP_SPEED,
 };
@@ -47,5 +48,20 @@ fn a_lost_body_comes_back() {
         let (now, present) =
             (world.physics.body(body).translation(), world.physics.body(body).is_enabled());
         assert!(present && (now - home).with_y(0.0).length() < 0.5, "from {place} to {now}");
+    }
+}
+
+#[test]
+fn stacks_stand_even_if_they_never_sleep() {
+    for (arena, ticks) in [(Arena::Pitch, 1800), (Arena::Rubble, 300)] {
+        let (mut world, layout) = (World::new(Settings::new(arena, 1)), Layout::new(arena, 1));
+        for _ in 0..ticks {
+            (0..layout.starts.len()).for_each(|body| world.physics.body_mut(body).wake_up(true));
+            world.step_bare();
+        }
+        for (now, start) in world.physics.states().zip(layout.starts) {
+            let moved = Vector::from(now.pose.position).distance(start.pose.position.into());
+            assert!(moved < 0.02, "{arena}: {moved} m");
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Nothing passes through a wall, sticks to one, or leaves for good.
 
+use std::cell::Cell;
+
 use kickback_sim::View;
 
 use crate::*;
@@ -33,8 +35,8 @@ fn a_character_slides_along_a_wall_at_any_angle() {
 
 #[test]
 fn through_100_000_ticks_of_bots_every_body_stays_in_the_arena() {
-    let mut ticks = 0;
-    for seed in 0..8 {
+    let ticks = Cell::new(0);
+    for seed in (0..).take_while(|_| ticks.get() < 100_000) {
         let arena = if seed == 0 { Arena::Rubble } else { Arena::Pitch };
         let mut world = with_bots(arena, seed, 8 - seed as usize % 4 * 2);
         let mut before = world.view();
@@ -47,8 +49,8 @@ fn through_100_000_ticks_of_bots_every_body_stays_in_the_arena() {
                 let lines_up = matches!(view.status.phase, Phase::KickOff(_));
                 assert!(lines_up || !earlier.teleports_to(&body, 1.0 / 60.0));
             }
-            (before, ticks) = (view, ticks + 1);
+            before = view;
         }
+        ticks.update(|ticks| ticks + world.tick().0);
     }
-    assert!(ticks >= 100_000, "only {ticks}");
 }

@@ -107,7 +107,9 @@ fn every_seed_places_all_the_crates_and_they_stand() {
     for (arena, count, seeds) in [(Arena::Pitch, 50, 40), (Arena::Rubble, 500, 6)] {
         let mut layouts = Vec::new();
         for seed in 0..seeds {
-            let start = World::new(Settings::new(arena, seed)).view();
+            let world = World::new(Settings::new(arena, seed));
+            assert_eq!(world.awake_bodies(), 0, "{arena} {seed}");
+            let start = world.view();
             let crates = start.scene.moving.iter().filter(|part| part.role == Role::Crate);
             assert_eq!(crates.count(), count);
             let mut world = playing(Settings::new(arena, seed), Seat::ALL.map(Event::SeatTaken));
