@@ -127,6 +127,7 @@ proptest! {
     ) {
         let opened = Replay::from_bytes(&[&SHORT[..kept], &junk].concat());
         let ending = opened.map(|replay| replay.info().ending.clone());
-        prop_assert!(matches!(ending, Err(_) | Ok(Ending::CutOff | Ending::Damaged { .. })));
+        let noticed = matches!(ending, Err(_) | Ok(Ending::CutOff | Ending::Damaged { .. }));
+        prop_assert!(noticed);
     }
 }
