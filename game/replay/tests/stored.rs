@@ -98,13 +98,15 @@ fn a_foreign_newer_or_huge_file_is_refused_by_name() {
 
 #[test]
 fn a_small_file_cannot_stand_for_endless_work() {
-    let block_end = |start: usize| {
-        start + 12 + u32::from_le_bytes(*SHORT[start..].first_chunk().unwrap()) as usize
-    };
-    let (header, segment) = (block_end(PREAMBLE), block_end(block_end(PREAMBLE)));
-    let repeated = |count| [&SHORT[..header], &SHORT[header..segment].repeat(count)].concat();
-    assert_eq!(Replay::from_bytes(&repeated(1000)).unwrap().info().ticks, Tick(30));
-    assert!(refusal(&repeated(20_000)).contains("far more than a match"));
+    for (file, cause) in [(SHORT, "too many names"), (REPORT, "far more than a match")] {
+        let block_end = |start: usize| {
+            start + 12 + u32::from_le_bytes(*file[start..].first_chunk().unwrap()) as usize
+        };
+        let (header, segment) = (block_end(PREAMBLE), block_end(block_end(PREAMBLE)));
+        let repeated = |count| [&file[..header], &file[header..segment].repeat(count)].concat();
+        assert_eq!(Replay::from_bytes(&repeated(1000)).unwrap().info().ticks, Tick(30));
+        assert!(refusal(&repeated(20_000)).contains(cause));
+    }
 }
 
 proptest! {
