@@ -40,12 +40,15 @@ pub enum Quality {
 impl Quality {
     /// The size to draw the scene at in a window of this size. The UI is always drawn in full.
     pub(super) fn resolution(self, window: UVec2) -> UVec2 {
+        let pixels = window.as_vec2().element_product();
         let most_pixels = match self {
+            // In software, stretching a pixel costs about half of what drawing it does.
+            Quality::Low if pixels <= 2.0 * 960.0 * 540.0 => return window,
             Quality::Low => 960.0 * 540.0,
             Quality::Medium => 1920.0 * 1080.0,
             Quality::High => 3840.0 * 2160.0,
         };
-        let scale = (most_pixels / window.as_vec2().element_product()).sqrt().min(1.0);
+        let scale = (most_pixels / pixels).sqrt().min(1.0);
         (window.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE)
     }
 
@@ -137,6 +140,6 @@ mod tests {
     #[test]
     fn resolution_keeps_the_shape_of_the_window_and_never_exceeds_it() {
         assert_eq!(Quality::Low.resolution(uvec2(3840, 2160)), uvec2(960, 540));
-        assert_eq!(Quality::Low.resolution(uvec2(640, 360)), uvec2(640, 360));
+        assert_eq!(Quality::Low.resolution(uvec2(1280, 720)), uvec2(1280, 720));
     }
 }
