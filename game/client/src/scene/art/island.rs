@@ -35,7 +35,11 @@ pub fn land(half: Vec2, sides: u32, dice: &mut Pcg32) -> Model {
     let bumps: Vec<f32> = (0..sides * 2).map(|_| dice.random_range(-1.0..1.0)).collect();
     let shell = grid(sides, strata.len() as u32 - 1, |side, row| {
         let ((width, depth, color), side) = (strata[row as usize], side % sides);
-        let crag = if (1..4).contains(&row) { bumps[((side + row * 7) % (sides * 2)) as usize] } else { 0.0 };
+        let crag = if (1..4).contains(&row) {
+            bumps[((side + row * 7) % (sides * 2)) as usize]
+        } else {
+            0.0
+        };
         let width = width * (1.0 + bumps[side as usize] * 0.025 + crag * 0.06);
         let flat = shore(half, side as f32 / sides as f32 * TAU) * width;
         let position = level(flat).with_y(depth * half.min_element() * (1.0 + crag * 0.2));

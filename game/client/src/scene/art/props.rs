@@ -16,8 +16,10 @@ use crate::scene::{
 
 /// A crate shrinks away between these distances from the eye, in metres, or it would fill the view.
 const CRATE_FADE: [f32; 2] = [2.2, 3.6];
-/// Beyond this distance, in metres, a crate's frame is too small to be worth its triangles.
+/// Beyond this distance, in metres, a crate gets a model with fewer triangles.
 const CRATE_DETAIL_RANGE: f32 = 30.0;
+/// The same on the lowest quality.
+const PLAIN_CRATE_DETAIL_RANGE: f32 = 16.0;
 
 /// Models of size 1.
 pub struct Props {
@@ -41,8 +43,8 @@ pub fn paint(
         football: balls::football(plain).into(),
         ghost: sphere(0.88, 14).painted(CHALK).into(),
         numbered: BTreeMap::new(),
-        near_crate: if plain { flat_crate() } else { framed_crate() }.into(),
-        far_crate: flat_crate().into(),
+        near_crate: if plain { flat_crate(true) } else { framed_crate() }.into(),
+        far_crate: flat_crate(!plain).into(),
     });
     wobble.age(time.delta_secs());
     if view.effects.iter().any(|effect| matches!(effect.kind, EffectKind::Kick(_))) {
@@ -87,8 +89,9 @@ pub fn paint(
         }
     }
     crates.sort_unstable_by_key(|&(range, ..)| range.to_bits());
+    let near = if plain { PLAIN_CRATE_DETAIL_RANGE } else { CRATE_DETAIL_RANGE };
     for (range, index, place) in crates {
-        let model = if range < CRATE_DETAIL_RANGE { &props.near_crate } else { &props.far_crate };
+        let model = if range < near { &props.near_crate } else { &props.far_crate };
         let tint = match index % 7 {
             0 => CRATE[1].mix(&PINK, 0.55),
             3 => CRATE[1].mix(&LILAC, 0.7),
@@ -121,9 +124,11 @@ fn brace(z: f32) -> Model {
 }
 
 /// The same, painted on a box.
-fn flat_crate() -> Model {
+fn flat_crate(braced: bool) -> Model {
     let mut side = panel(Vec2::splat(0.74)).at(Vec3::Z * 1.02).tinted();
     side.add(panel(Vec2::ONE).at(Vec3::Z).painted(CRATE[0]));
-    side.add(brace(1.035));
+    if braced {
+        side.add(brace(1.035));
+    }
     six_sides(&side)
 }
