@@ -20,7 +20,7 @@ pub struct Launch {
     pub mode: Option<Mode>,
     /// A room to join, or create, at once.
     pub room: Option<RoomCode>,
-    /// Whether to watch that room without a seat.
+    /// Whether the player came to watch, that room or a replay, and so wants no seat.
     pub watch: bool,
     /// A name for this run only.
     pub name: Option<Name>,

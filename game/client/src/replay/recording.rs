@@ -99,7 +99,8 @@ pub(super) fn record(
     if session.as_ref().is_none_or(|session| session.is_added()) {
         outcome = recordings.finish(None);
     }
-    if let Some(session) = session {
+    // The names can come a moment after the first ticks, which wait for them.
+    if let Some(session) = session.filter(|session| session.lobby.is_some()) {
         for record in session.connection.with(|client| client.take_records()) {
             outcome = recordings.take(record, &session, &platform, &mut toasts).and(outcome);
         }

@@ -203,7 +203,9 @@ pub(super) fn banner(ui: &mut Ui, word: &str, fill: Color, below: &str, age: f32
             |ui| {
                 let plate = row(0.0).plate(fill, 22.0).raised(8.0).pad(26.0, 0.0);
                 let size = if ui.is_narrow() && word.len() > 5 { 60.0 } else { HUGE };
-                ui.nest(plate, |ui| ui.add(label(word, size).color(WELL)));
+                let word = label(word, size);
+                let word = if fill.luminance() > 0.5 { word.color(WELL) } else { word.shadowed() };
+                ui.nest(plate, |ui| ui.add(word));
                 if !below.is_empty() {
                     ui.nest(tray(), |ui| ui.add(label(below, BODY)));
                 }

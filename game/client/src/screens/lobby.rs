@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
+use kickback_netcode::ServerUrl;
 use kickback_protocol::{
     Command, Lobby, MAX_SEATS, Mode, Player, Presence, RoomOptions, Seat, Team,
 };
@@ -36,7 +37,9 @@ impl Inviter<'_> {
         } else if let Err(error) = self.clipboard.set_text(link) {
             self.toasts.trouble(format!("The invite was not copied: {error}. It is {link}"));
         } else {
-            self.toasts.tell(format!("Copied {link}"));
+            let local = link.starts_with(&ServerUrl::default().to_string());
+            let reach = if local { ", which works on this machine only" } else { "" };
+            self.toasts.tell(format!("Copied {link}{reach}"));
         }
     }
 }

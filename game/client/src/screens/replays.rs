@@ -69,6 +69,7 @@ pub(super) fn show(
                 }
             });
         }
+        ui.add(dim("A file can also be dropped on the window.").centred());
         ui.nest(row(10.0), |ui| {
             if ui.exit(button("Back").grow()) {
                 *screen = Screen::Title;

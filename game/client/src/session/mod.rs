@@ -112,7 +112,9 @@ pub(crate) fn plugin(app: &mut App) {
     let options = RoomOptions { mode: launch.mode.unwrap_or_default(), ..default() };
     app.insert_resource(Choices { name, options }).add_message::<Go>();
     app.add_systems(Startup, follow_launch);
-    let in_room = (read_room, report_hiding).run_if(resource_exists::<Session>);
+    let in_room = (read_room, note::give_up_quietly, report_hiding)
+        .chain()
+        .run_if(resource_exists::<Session>);
     app.add_systems(Update, (go, in_room, note::keep).chain().in_set(Frame::Listen));
 }
 

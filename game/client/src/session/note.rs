@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use kickback_netcode::Stage;
-use kickback_protocol::{Name, RoomCode, Token};
+use kickback_protocol::{Name, Refusal, RoomCode, Token};
 use serde::{Deserialize, Serialize};
 
-use super::{Choices, Destination, Plan, Session};
-use crate::platform::{Host, Launch, Platform, unix_time};
+use super::{Choices, Destination, Go, Plan, Session};
+use crate::{
+    platform::{Host, Launch, Platform, unix_time},
+    screens::Toasts,
+};
 
 /// A note is renewed this often while the match runs.
 const RENEWAL: Duration = Duration::from_secs(5);
@@ -41,6 +44,20 @@ pub(super) fn claim(host: &mut dyn Host, launch: &Launch, choices: &mut Choices)
     let server = note.server.map(|server| server.parse()).transpose().ok()?;
     choices.name = note.name;
     Some(Plan { server, token: Some(note.token), ..Plan::new(to, choices.options) })
+}
+
+/// The player did not ask for the way back, so finding the room gone is news and not a failure.
+pub(super) fn give_up_quietly(
+    mut session: ResMut<Session>,
+    mut toasts: ResMut<Toasts>,
+    mut go: MessageWriter<Go>,
+) {
+    let returning = session.plan.token.is_some() && session.lobby.is_none();
+    if returning && session.stage == Stage::Failed(Refusal::NoSuchRoom.to_string()) {
+        toasts.tell("The match that you were in has ended.");
+        session.stage = Stage::Connecting;
+        go.write(Go::Home);
+    }
 }
 
 pub(super) fn keep(

@@ -11,9 +11,6 @@ use super::{
 };
 use crate::platform::Platform;
 
-/// Of a longer text a field shows the end, where the typing happens.
-const SHOWN_CHARS: usize = 24;
-
 /// What the player did to a field.
 #[derive(Debug, Default)]
 pub struct Edit {
@@ -26,7 +23,11 @@ pub struct Edit {
 impl Ui {
     /// A labelled field that holds up to `max_chars` characters, and shows `hint` while empty.
     pub fn field(&mut self, name: &str, value: &str, hint: &str, max_chars: usize) -> Edit {
-        let mut element = well().pad(14.0, 0.0).clipped();
+        let mut element = well().pad(14.0, 0.0).clipped().style(|node| {
+            // A long text sticks out at its start, so that the typing can be seen.
+            node.justify_content = JustifyContent::End;
+            node.overflow_clip_margin = OverflowClipMargin::content_box();
+        });
         let mut edit = Edit::default();
         for act in self.operate(name, Kind::Field, &mut element) {
             match act {
@@ -48,16 +49,16 @@ impl Ui {
         let draft = self.draft.as_deref().filter(|_| focused);
         let selected = focused && draft.is_none() && !value.is_empty();
         let text = font::drawable(draft.unwrap_or(value));
-        let hidden = text.chars().count().saturating_sub(SHOWN_CHARS);
-        let text: String = text.chars().skip(hidden).collect();
         self.labelled(name, |ui| {
             ui.nest(element, |ui| {
                 let highlight = row(0.0).plate(if selected { SLATE } else { Color::NONE }, 4.0);
-                ui.nest(highlight, |ui| ui.add(label(&text, BODY)));
-                ui.add(
-                    row(0.0).width(2.0).height(24.0).plate(if focused { SUN } else { WELL }, 0.0),
-                );
-                ui.add(label(if text.is_empty() { hint } else { "" }, SMALL).color(HAZE));
+                ui.nest(highlight.style(|node| node.flex_shrink = 0.0), |ui| {
+                    ui.add(label(&text, BODY))
+                });
+                let caret = if focused { SUN } else { WELL };
+                ui.add(row(0.0).width(2.0).height(24.0).plate(caret, 0.0));
+                let hint = label(if text.is_empty() { hint } else { "" }, SMALL).color(HAZE);
+                ui.nest(row(0.0).grow(), |ui| ui.add(hint));
             });
         });
         edit

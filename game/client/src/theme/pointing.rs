@@ -146,6 +146,7 @@ pub(super) fn point(
             WindowEvent::TouchInput(touch) => pointer.touch(&mut ui, touch),
             // A captured mouse is steering, wherever its unseen cursor may be.
             _ if !cursor.visible => (ui.hover, ui.held) = (None, None),
+            WindowEvent::CursorLeft(_) => ui.hover = None,
             WindowEvent::CursorMoved(moved) => {
                 pointer.at = moved.position;
                 ui.hover = ui.spot_at(pointer.at).map(|spot| spot.id.clone());

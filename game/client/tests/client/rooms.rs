@@ -68,6 +68,22 @@ fn a_restarted_game_gets_its_seat_back_and_a_third_window_takes_nobodys() {
 }
 
 #[test]
+fn a_restart_that_finds_its_room_gone_says_so_once_and_opens_the_menu() {
+    let first = server();
+    let (address, launch) =
+        (first.url().socket_addrs(|| None).unwrap()[0], launch(&first, None, "Twin"));
+    let [killed, _other] = pair(&launch);
+    let home = killed.home.clone();
+    drop((killed, first));
+    let _second = Embedded::start(address).unwrap();
+    let mut back = home.start(launch.clone());
+    back.until_text("has ended");
+    back.until_page("Kickback");
+    drop(back);
+    assert_eq!(home.start(launch).page(), Some("Kickback"));
+}
+
+#[test]
 fn retry_works_after_the_server_hung_up_in_the_handshake_and_after_it_was_not_there() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();

@@ -50,6 +50,7 @@ impl Flags {
             return Err(clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, message));
         }
         let (server, name) = (server.or(invited_to.flatten()), self.name.map(Name::from));
-        Ok(Launch { server, mode: self.mode, room, watch: self.spectate, name })
+        let watch = self.spectate || self.replay.is_some();
+        Ok(Launch { server, mode: self.mode, room, watch, name })
     }
 }

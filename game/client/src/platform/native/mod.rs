@@ -14,8 +14,8 @@ use super::Platform;
 
 /// Reads the command line, opens a window and plays until it is closed.
 pub fn run() -> AppExit {
-    let mut flags = Flags::parse();
-    let replay = flags.replay.take();
+    let flags = Flags::parse();
+    let replay = flags.replay.clone();
     let launch = flags.launch().unwrap_or_else(|error| error.exit());
     #[cfg(target_os = "linux")]
     if let Err(error) = x11rb::connect(None) {
