@@ -2,6 +2,7 @@
 //!
 //! An app needs the [`engine`], a [`platform::Launch`], a [`platform::Platform`] and [`plugin`].
 
+mod bare_renderer;
 pub mod controls;
 pub mod names;
 pub mod platform;
@@ -13,11 +14,15 @@ pub mod settings;
 mod show;
 pub mod sound;
 pub mod theme;
+#[cfg(target_arch = "wasm32")]
+mod web;
 
 use bevy::{app::PluginGroupBuilder, prelude::*};
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use platform::native::run;
+#[cfg(target_arch = "wasm32")]
+pub use web::run;
 
 /// The order of a frame's `Update`. The scene is drawn after all of these.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,12 +70,10 @@ pub fn engine(window: Window) -> PluginGroupBuilder {
         .add(ImagePlugin::default())
         .add(bevy::mesh::MeshPlugin)
         .add(bevy::camera::CameraPlugin)
-        .add(bevy::core_pipeline::CorePipelinePlugin)
-        .add(bevy::sprite_render::SpriteRenderPlugin)
+        .add(bare_renderer::plugin)
         .add(bevy::text::TextPlugin)
         .add(bevy::ui::UiPlugin)
-        .add(bevy::ui_render::UiRenderPlugin)
-        .add(bevy::state::app::StatesPlugin);
+        .add(bevy::ui_render::UiRenderPlugin);
     #[cfg(not(target_arch = "wasm32"))]
     let plugins = plugins.add(bevy::app::TerminalCtrlCHandlerPlugin);
     #[cfg(any(not(target_os = "linux"), feature = "linux-devices"))]

@@ -91,6 +91,10 @@ impl Mesh {
             let next_handshake = &mut self.next_handshake[seat.index()];
             if let Some(events) = contact.waiting.take_if(|_| now >= *next_handshake) {
                 *next_handshake = now + HANDSHAKE_INTERVAL;
+                #[cfg(target_arch = "wasm32")]
+                if !super::platform::can_link(&self.ice) {
+                    return false;
+                }
                 contact.link = Some((
                     seat,
                     Pair::open(*id, self.ice.clone(), events, self.requests.0.clone()),

@@ -1,0 +1,56 @@
+// All that the game can ask of the page. `game/client/src/web/page.rs` is the other side.
+
+import { address, forgetInvite } from "./address.js";
+import { takeEscape } from "./canvas.js";
+import { Failure, raiseCurtain, showFailure } from "./curtain.js";
+import { downloadFile, pickFile, takeOpened } from "./files.js";
+import { closeLinks } from "./links.js";
+import { appendToFile, createFile, listFiles, readFile } from "./shelf.js";
+import { keepSeat, readSeat, readSettings, setSettingsAside, writeSettings } from "./storage.js";
+
+/** @type {((snapshot: Snapshot) => void)[]} */
+const onlookers = [];
+
+/**
+ * What is on the canvas at the end of the next frame.
+ * @returns {Promise<Snapshot>}
+ */
+export function nextSnapshot() {
+  return new Promise((resolve) => onlookers.push(resolve));
+}
+
+/** @param {unknown} cause */
+export function crashed(cause) {
+  const advice = "This is a bug. Reload to play on: your seat is kept for 30 seconds.";
+  showFailure(new Failure("The game crashed", advice, cause));
+}
+
+export const host = {
+  ...{ address, forgetInvite, takeEscape, closeLinks, crashed, ready: raiseCurtain },
+  ...{ readSettings, writeSettings, setSettingsAside, readSeat, keepSeat },
+  ...{ createFile, appendToFile, listFiles, readFile, downloadFile, pickFile, takeOpened },
+
+  /** @param {string} cause */
+  badServer(cause) {
+    const advice = "What follows server= in this link is not a server's address.";
+    showFailure(new Failure("This link is broken", advice, cause));
+  },
+
+  wantsSnapshot: () => onlookers.length > 0,
+
+  /** @param {string} json */
+  snapshot(json) {
+    for (const resolve of onlookers.splice(0)) resolve(JSON.parse(json));
+  },
+
+  isTouchScreen: () => matchMedia("(pointer: coarse)").matches,
+
+  /** Only pages from localhost or over TLS have one. */
+  hasClipboard: () => "clipboard" in navigator,
+
+  /**
+   * @param {string} question
+   * @param {string} suggestion
+   */
+  ask: (question, suggestion) => prompt(question, suggestion),
+};
