@@ -13,7 +13,7 @@ use kickback_protocol::{
     ServerMessage, Span, Step, TICK, Tick, Track,
 };
 
-use crate::{ledger::Ledger, roster::Roster, table::Table};
+use crate::{ledger::Ledger, roster::Roster, table::Table, timing::Timing};
 
 /// How long the others wait for a peer, on top of two of its round trips. They predict through the
 /// first 400 ms of it, so they freeze for well under a second.
@@ -40,9 +40,11 @@ struct Peer {
 }
 
 pub(crate) struct Epochs {
+    first: u32,
     epoch: u32,
     start: Tick,
     started: Duration,
+    timing: Timing,
     /// When the room said stop.
     stopping: Option<Duration>,
     /// Empty while every player is away, which pauses the match.
@@ -54,14 +56,13 @@ impl Epochs {
     /// Epochs count from a number that the match's id gives, so that a late message from the match
     /// before names none of this one's.
     pub fn new(id: Hex64, now: Duration) -> Epochs {
-        Epochs::numbered(u32::from(id.0 as u16) << 8, now)
-    }
-
-    fn numbered(epoch: u32, now: Duration) -> Epochs {
+        let first = u32::from(id.0 as u16) << 8;
         Epochs {
-            epoch,
+            first,
+            epoch: first,
             start: Tick(0),
             started: now,
+            timing: Timing::default(),
             stopping: None,
             peers: Vec::new(),
             looked: now,
@@ -83,6 +84,11 @@ impl Epochs {
         table: &mut Table,
         now: Duration,
     ) -> Result<(), Refused> {
+        // A peer that plays makes its own log, even if it has been dropped meanwhile. It fetches the
+        // room's again when it hears that the epoch has stopped.
+        if (self.first..=self.epoch).contains(&batch.epoch) {
+            table.members.in_seat(seat).into_iter().for_each(|member| member.following = false);
+        }
         // Clocks are levelled by a few percent, so no honest peer gets further than this.
         let elapsed = (now - self.started).div_duration_f32(TICK);
         let limit = self.start + (elapsed * 1.1) as u32 + UPLOAD_LAG;
@@ -94,8 +100,7 @@ impl Epochs {
                 "inputs with a gap, or from the future",
             ));
         }
-        // A peer that plays makes its own log. It fetches the room's again when the epoch stops.
-        table.members.in_seat(seat).into_iter().for_each(|member| member.following = false);
+
         let end = peer.inputs.end();
         peer.heard = now;
         if end > before {
@@ -158,7 +163,15 @@ impl Epochs {
         // A peer without a socket plays on for as long as the others hear it.
         let excused =
             |seat| table.roster.presence(seat) == Some(Presence::Gone) && self.has_peer(seat);
-        if ledger.has_events(&table.roster, excused) || self.peers.iter().any(|peer| peer.dropped) {
+        let outgrown = self.peers.len() > 1
+            && self.timing.is_outgrown(Timing::measure(
+                self.peers.iter().map(|peer| peer.seat),
+                &table.roster,
+            ));
+        if ledger.has_events(&table.roster, excused)
+            || self.peers.iter().any(|peer| peer.dropped)
+            || outgrown
+        {
             self.stop(ledger, table, now);
             if self.peers.is_empty() {
                 self.begin(ledger, table, now);
@@ -221,6 +234,7 @@ impl Epochs {
             }
         }
         self.assemble(cut, ledger, table);
+        self.peers.iter().filter(|peer| peer.dropped).for_each(|peer| ledger.interrupt(peer.seat));
     }
 
     fn assemble(&self, end: Tick, ledger: &mut Ledger, table: &mut Table) {
@@ -247,8 +261,11 @@ impl Epochs {
         }
         publish(from, ledger, table);
 
-        *self = Epochs { start: ledger.log.end(), ..Epochs::numbered(self.epoch + 1, now) };
-        let (delay, window) = timing(&seats, &table.roster);
+        (self.epoch, self.start, self.started, self.stopping) =
+            (self.epoch + 1, ledger.log.end(), now, None);
+        self.peers.clear();
+        self.timing = Timing::measure(seats.iter().copied(), &table.roster);
+        let Timing { delay, window, .. } = self.timing;
         let start = EpochStart { epoch: self.epoch, tick: self.start, seats, delay, window };
         self.peers.extend(start.seats.iter().map(|&seat| Peer {
             seat,
@@ -276,27 +293,4 @@ fn publish(from: Tick, ledger: &Ledger, table: &mut Table) {
         };
         table.members.send_encoded(|member| member.following, chunk);
     }
-}
-
-/// The input delay and prediction window that suit the slowest link and the slowest machine.
-fn timing(seats: &[Seat], roster: &Roster) -> (u8, u8) {
-    /// What one rollback may cost, in microseconds.
-    const BUDGET_US: u32 = 16_000;
-    /// Deeper predictions than this look jumpy, so delay covers the rest of the way.
-    const COMFORTABLE_DEPTH: u32 = 4;
-    /// Room in the window for jitter and loss.
-    const SLACK: u32 = 12;
-
-    let pings = || seats.iter().filter_map(|&seat| Some(&roster.get(seat)?.ping));
-    // Until peers have measured each other, the way through the room stands in.
-    let rtt_ms =
-        pings().map(|ping| if ping.peer_rtt_ms > 0 { ping.peer_rtt_ms } else { ping.rtt_ms }).max();
-    let one_way = (u32::from(rtt_ms.unwrap_or(0)) * 30).div_ceil(1000);
-    let step_us = pings().map(|ping| u32::from(ping.step_us)).max().unwrap_or(0);
-    let affordable = BUDGET_US / step_us.max(1);
-
-    let delay =
-        one_way.saturating_sub(COMFORTABLE_DEPTH.min(affordable / 2)).clamp(1, MAX_DELAY.into());
-    let window = affordable.max(one_way + SLACK).min(MAX_WINDOW.into());
-    (delay as u8, window as u8)
 }

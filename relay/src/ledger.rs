@@ -18,6 +18,8 @@ enum Control {
 pub(crate) struct Ledger {
     pub log: Log,
     control: [Control; MAX_SEATS],
+    /// Seats that get an event even if their player is back already.
+    interrupted: [bool; MAX_SEATS],
     /// The seats that a bot plays while nobody holds them.
     filled: [bool; MAX_SEATS],
     bot_level: BotLevel,
@@ -39,10 +41,11 @@ impl Ledger {
                 filled[seat.index()] = true;
             }
         }
-        let (log, control) = Default::default();
+        let (log, control, interrupted) = Default::default();
         Ledger {
             log,
             control,
+            interrupted,
             filled,
             bot_level: options.bot_level,
             restart: None,
@@ -65,6 +68,11 @@ impl Ledger {
         self.filled[seat.index()] |= empty && self.control[seat.index()] != Control::Nobody;
     }
 
+    /// Some of the seat's inputs were filled in, which the log should show.
+    pub fn interrupt(&mut self, seat: Seat) {
+        self.interrupted[seat.index()] = true;
+    }
+
     pub fn restart(&mut self, agreed: Summary) {
         self.restart = Some(Event::Restart { score: agreed.score, clock: agreed.clock });
     }
@@ -81,7 +89,8 @@ impl Ledger {
         let mut events = Vec::new();
         for seat in Seat::ALL {
             let wanted = self.wanted(seat, roster);
-            if std::mem::replace(&mut self.control[seat.index()], wanted) != wanted {
+            let interrupted = std::mem::take(&mut self.interrupted[seat.index()]);
+            if std::mem::replace(&mut self.control[seat.index()], wanted) != wanted || interrupted {
                 events.push(match wanted {
                     Control::Nobody => Event::SeatFreed(seat),
                     Control::Player => Event::SeatTaken(seat),

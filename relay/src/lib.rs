@@ -18,6 +18,7 @@ mod referee;
 mod room;
 mod roster;
 mod table;
+mod timing;
 
 pub use config::RoomConfig;
 pub use matchmaker::Matchmaker;

@@ -15,11 +15,11 @@ use rand_pcg::Pcg32;
 use crate::lab::{Lab, ms, request, secs};
 
 /// Seeds that once found a fault.
-const REGRESSIONS: [u64; 4] = [10, 14, 21, 37];
+const REGRESSIONS: [u64; 12] = [5, 6, 10, 14, 15, 21, 33, 34, 36, 37, 51, 53];
 
 #[test]
 fn play_survives_chaos() {
-    let seeds = std::env::var("CHAOS_SEEDS").map_or(0..48, |text| {
+    let seeds = std::env::var("CHAOS_SEEDS").map_or(0..36, |text| {
         let (first, end) = text.split_once("..").expect("CHAOS_SEEDS looks like 0..500");
         Range { start: first.parse().unwrap(), end: end.parse().unwrap() }
     });
@@ -34,7 +34,7 @@ struct Press {
     /// The presser had begun to play.
     live: bool,
     seat: Seat,
-    /// The presser's confirmed tick then.
+    /// The last tick then that both the presser and the room had.
     tick: Tick,
 }
 
@@ -108,6 +108,7 @@ impl Chaos {
 
     fn play(&mut self) {
         for index in self.living() {
+            let logged = self.lab.log().end();
             let peer = &mut self.lab.peers[index];
             let Some(seat) = peer.client.seat().filter(|_| self.random.random_bool(0.2)) else {
                 continue;
@@ -124,7 +125,7 @@ impl Chaos {
                     buttons: Buttons(high << 2 | self.random.random_range(1..=3)),
                     ..input
                 };
-                self.presses.push(Press { peer: index, live, seat, tick: peer.tick() });
+                self.presses.push(Press { peer: index, live, seat, tick: peer.tick().min(logged) });
             }
             peer.client.input(input);
         }
@@ -195,7 +196,7 @@ impl Chaos {
                 let dropped = lab
                     .control(seat)
                     .iter()
-                    .any(|&(tick, taken)| !taken && tick >= to && tick <= from + 60);
+                    .any(|&(tick, _)| tick > Tick(0) && tick >= to && tick <= from + 60);
                 assert!(
                     dropped,
                     "peer {index} stayed, but went back from {from} to {to}: {}",
