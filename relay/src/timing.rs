@@ -1,0 +1,46 @@
+//! Picks an epoch's input delay and prediction window, to suit its slowest link and machine.
+
+use kickback_protocol::{MAX_DELAY, MAX_WINDOW, Seat, TICKS_PER_SECOND};
+
+use crate::roster::Roster;
+
+/// What one rollback may cost, in microseconds.
+const BUDGET_US: u32 = 16_000;
+/// Deeper predictions than this look jumpy, so input delay covers the rest of the way.
+const COMFORTABLE_DEPTH: u32 = 7;
+/// Room in the window for jitter and loss.
+const SLACK: u32 = 12;
+
+/// All in ticks.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Timing {
+    pub delay: u8,
+    pub window: u8,
+    /// What an input takes to reach the furthest peer.
+    one_way: u32,
+}
+
+impl Timing {
+    pub fn measure(seats: impl Iterator<Item = Seat> + Clone, roster: &Roster) -> Timing {
+        let pings = seats.filter_map(|seat| Some(&roster.get(seat)?.ping));
+        // Until peers have measured each other, the round trip to the room stands in.
+        let rtts = pings
+            .clone()
+            .map(|ping| if ping.peer_rtt_ms > 0 { ping.peer_rtt_ms } else { ping.rtt_ms });
+        let one_way = u32::from(rtts.max().unwrap_or(0)) * TICKS_PER_SECOND / 2000;
+        let step_us = pings.map(|ping| u32::from(ping.step_us)).max().unwrap_or(0);
+        let affordable = BUDGET_US / step_us.max(1);
+
+        // One tick is hardly felt and takes the edge off every correction. A LAN needs not even that.
+        let delay =
+            one_way.saturating_sub(COMFORTABLE_DEPTH.min(affordable / 2)).max(one_way.min(1));
+        let window = affordable.max(one_way + SLACK).min(MAX_WINDOW.into());
+        Timing { delay: delay.min(MAX_DELAY.into()) as u8, window: window as u8, one_way }
+    }
+
+    /// Whether the links now leave so little of the window that `better` is worth a new epoch.
+    pub fn is_outgrown(self, better: Timing) -> bool {
+        let reach = |timing: Timing| u32::from(timing.delay + timing.window);
+        better.one_way + SLACK * 2 / 3 > reach(self) && reach(better) >= reach(self) + 3
+    }
+}
