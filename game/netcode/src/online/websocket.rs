@@ -69,7 +69,10 @@ async fn carry(
     received: &UnboundedSender<Result<Vec<u8>, String>>,
 ) -> Result<(), String> {
     let (sink, stream) = platform::connect(url, framing).await?;
-    let read = stream.for_each(|message| future::ready(drop(received.unbounded_send(Ok(message)))));
+    let read = stream.for_each(|message| {
+        let _ = received.unbounded_send(Ok(message));
+        future::ready(())
+    });
     let write = to_send.map(Ok).forward(sink);
     if let Either::Right((_, read)) = future::select(pin!(read), pin!(write)).await {
         // A refusal may still be unread when a write fails, and closing with unread data would

@@ -52,12 +52,13 @@ impl Chaos {
         let players = random.random_range(2..=8);
         // Rollback has more ways to go wrong.
         let mut request = request(
-            if seed % 4 == 0 { Mode::Lockstep } else { Mode::Rollback },
+            if seed.is_multiple_of(4) { Mode::Lockstep } else { Mode::Rollback },
             players,
             NetProfile::LAN,
         );
-        request.join.options.strict = seed % 8 == 0;
-        request.join.options.arena = if seed % 5 == 0 { Arena::Pitch } else { Arena::Table };
+        request.join.options.strict = seed.is_multiple_of(8);
+        request.join.options.arena =
+            if seed.is_multiple_of(5) { Arena::Pitch } else { Arena::Table };
         let mut chaos = Chaos { lab: Lab::new(seed), random, request, presses: Vec::new() };
         (0..players).for_each(|_| chaos.join(|_| {}));
         chaos.lab.run_until(secs(5), |lab| lab.hub.room().log().is_some());

@@ -190,7 +190,10 @@ fn five_minutes_on_lossy_links_have_no_stall() {
             // Short steps to and fro: wrong predictions, but no goals.
             turns += 1;
             lab.peers.iter_mut().for_each(|peer| {
-                peer.hold(Input::moving(0.0, if turns / 100 % 2 == 0 { 1.0 } else { -1.0 }))
+                peer.hold(Input::moving(
+                    0.0,
+                    if (turns / 100).is_multiple_of(2) { 1.0 } else { -1.0 },
+                ))
             });
             matches!(lab.peers[0].client.stage(), Stage::Over(_))
         });

@@ -1,12 +1,14 @@
 //! One match on one client. Every client can follow the room's log, which is all that lockstep,
 //! spectating and catching up need. A rollback player also runs a session while an epoch has them.
 
+mod epochs;
+mod follow;
+
 use std::time::Duration;
 
 use kickback_protocol::{
-    Desync, EpochReport, EpochStart, EpochStop, Event, FRAME, FetchLog, FrameInput, GameStart,
-    InputLatch, LogChunk, MAX_CHUNK_TICKS, MAX_TICK, MatchOver, Mode, Pong, Remedy, Seat,
-    ServerMessage, StateHash, Step, Tick,
+    Desync, EpochStart, FRAME, GameStart, InputLatch, MAX_TICK, MatchOver, Mode, Pong, Remedy,
+    Seat, ServerMessage, StateHash, Tick,
 };
 use kickback_sim::{Phase, View};
 
@@ -22,10 +24,6 @@ use crate::{
     uplink::Uplink,
 };
 
-/// The most ticks that one update simulates, so that catching up does not hold up the screen.
-const TICKS_PER_UPDATE: u32 = 24;
-/// A follower further behind the log than this is catching up, and its player is away.
-const FAR_BEHIND: u32 = 150;
 /// How long a session without a room outlasts its match.
 const LINGER: Duration = Duration::from_secs(2);
 
@@ -155,7 +153,13 @@ impl Game {
                 self.session_mut()
                     .map(|session| session.add_inputs(missing.seat, &missing.inputs, now));
             }
-            ServerMessage::MatchOver(result) => self.finish(result),
+            ServerMessage::MatchOver(result) => {
+                self.finish(result);
+                // The socket may have broken in the middle of fetching the log.
+                if !self.subscribed {
+                    self.fetch(uplink);
+                }
+            }
             _ => {}
         }
         true
@@ -287,51 +291,6 @@ impl Game {
         self.presenter.view(position, &self.timeline.latest, now)
     }
 
-    fn fetch(&mut self, uplink: &mut Uplink) {
-        self.subscribed = false;
-        uplink.send(FetchLog { from: self.timeline.verified });
-    }
-
-    /// Adds to the log. False if the entries answer an earlier fetch, and do not fit.
-    fn merge(&mut self, from: Tick, steps: &[Step], now: Duration) -> bool {
-        if self.session().is_some() || !self.timeline.merge(from, steps) {
-            return false;
-        }
-        if self.subscribed {
-            self.playback.arrived(from, now);
-        }
-        for event in steps.iter().flat_map(|step| &step.events) {
-            match *event {
-                Event::SeatTaken(seat) if Some(seat) == self.start.player_id => {
-                    self.input_clock.get_or_insert_default();
-                }
-                Event::SeatToBot(seat, _) | Event::SeatFreed(seat)
-                    if Some(seat) == self.start.player_id =>
-                {
-                    self.input_clock = None;
-                }
-                _ => {}
-            }
-        }
-        true
-    }
-
-    fn frame(&mut self, frame: &FrameInput, now: Duration) -> bool {
-        let from = frame.frame.first_tick();
-        from < MAX_TICK && self.merge(from, &frame.steps(&self.timeline.log.step(from - 1)), now)
-    }
-
-    fn chunk(&mut self, chunk: &LogChunk, uplink: &mut Uplink, now: Duration) -> bool {
-        let Some(steps) = chunk.steps() else { return false };
-        if self.merge(chunk.from, &steps, now) {
-            self.subscribed = true;
-            if steps.len() >= MAX_CHUNK_TICKS as usize {
-                self.fetch(uplink);
-            }
-        }
-        true
-    }
-
     fn pong(&mut self, pong: &Pong) {
         self.tally.agreed = pong.agreed;
         // While the epoch runs, the room logs the same inputs that this peer confirms.
@@ -357,98 +316,6 @@ impl Game {
             // A peer may have sent this client other inputs than it sent the room.
             self.timeline.verified = self.timeline.verified.min(self.timeline.tick());
             self.fetch(uplink);
-        }
-    }
-
-    fn stop_session(&mut self) {
-        self.source = match std::mem::replace(&mut self.source, Source::Log) {
-            Source::Session(session) => Source::Frozen(Some(session.stop(&mut self.timeline))),
-            other => other,
-        };
-    }
-
-    fn stop_epoch(&mut self, stop: &EpochStop, uplink: &mut Uplink, now: Duration) {
-        self.session_mut().into_iter().for_each(|session| session.upload(uplink, now));
-        self.stop_session();
-        if let Source::Joining(_) = self.source {
-            self.source = Source::Frozen(None);
-        }
-        match &self.source {
-            Source::Frozen(Some(stopped)) => uplink.send(stopped.report(stop.log_end)),
-            _ => uplink.send(EpochReport { epoch: stop.epoch, witnessed: Vec::new() }),
-        }
-        self.fetch(uplink);
-    }
-
-    fn start_epoch(&mut self, start: EpochStart, latch: &mut InputLatch, now: Duration) -> bool {
-        if !start.seats.is_sorted_by(|a, b| a < b) || start.tick > MAX_TICK {
-            return false;
-        }
-        self.stop_session();
-        let playing = self.start.player_id.is_some_and(|seat| start.seats.contains(&seat));
-        let tick = start.tick;
-        match std::mem::replace(
-            &mut self.source,
-            if playing { Source::Joining(start) } else { Source::Log },
-        ) {
-            // The entry before the new epoch is the room's own, with the changes of seat.
-            Source::Frozen(Some(stopped)) if playing => stopped.return_presses(tick - 1, latch),
-            Source::Frozen(_) if !playing => self.caught_up = false,
-            _ => {}
-        }
-        self.playback = Playback::new(tick, now + FRAME * 4, now);
-        true
-    }
-
-    fn join_epoch(&mut self, start: &EpochStart, seat: Option<Seat>, now: Duration) {
-        self.simulate_to(start.tick, None);
-        if self.timeline.verified < start.tick {
-            return;
-        }
-        self.timeline.cut(start.tick);
-        self.timeline.verified = start.tick;
-        if self.timeline.tick() == start.tick {
-            let handle = start.seats.iter().position(|&other| Some(other) == seat);
-            let session =
-                handle.map(|handle| Box::new(Session::new(start, handle, &self.timeline, now)));
-            (self.source, self.caught_up) = (session.map_or(Source::Log, Source::Session), true);
-            self.links.resume(now);
-        }
-    }
-
-    /// Runs the logic clock. Returns whether it is waiting for the log.
-    fn follow(&mut self, now: Duration) -> bool {
-        let available = self.timeline.verified;
-        let waiting = self.playback.advance(available, now);
-        self.caught_up &= available.since(self.timeline.tick()) <= FAR_BEHIND;
-        if !self.caught_up {
-            self.playback.jump(available, now);
-        }
-        let due =
-            if self.result.is_some() { available } else { self.playback.due().min(available) };
-        self.simulate_to(due, Some(now));
-        let was_caught_up = self.caught_up;
-        self.caught_up |=
-            self.subscribed && self.timeline.tick() >= due && available.since(due) < FAR_BEHIND;
-        waiting && was_caught_up
-    }
-
-    /// Simulates toward `end`, and shows it at `shown`.
-    fn simulate_to(&mut self, end: Tick, shown: Option<Duration>) {
-        let from = self.timeline.tick();
-        for _ in from.until(end.min(self.timeline.verified).min(from + TICKS_PER_UPDATE)) {
-            let previous = self.timeline.latest.clone();
-            self.timeline.step();
-            let current = &self.timeline.latest;
-            if self.caught_up {
-                self.presenter.play(current, true);
-            }
-            // A repair goes through ticks that have been shown already.
-            if let Some(now) =
-                shown.filter(|_| current.tick > self.presenter.current.tick || !self.caught_up)
-            {
-                self.presenter.show(&previous, current, now);
-            }
         }
     }
 

@@ -1,0 +1,71 @@
+//! A rollback player's side of an epoch change: stop, report, reach the cut, and start again.
+
+use std::time::Duration;
+
+use kickback_protocol::{EpochReport, EpochStart, EpochStop, FRAME, InputLatch, MAX_TICK, Seat};
+
+use super::{Game, Source};
+use crate::{playback::Playback, rollback::Session, uplink::Uplink};
+
+impl Game {
+    pub(super) fn stop_session(&mut self) {
+        self.source = match std::mem::replace(&mut self.source, Source::Log) {
+            Source::Session(session) => Source::Frozen(Some(session.stop(&mut self.timeline))),
+            other => other,
+        };
+    }
+
+    pub(super) fn stop_epoch(&mut self, stop: &EpochStop, uplink: &mut Uplink, now: Duration) {
+        self.session_mut().into_iter().for_each(|session| session.upload(uplink, now));
+        self.stop_session();
+        if let Source::Joining(_) = self.source {
+            self.source = Source::Frozen(None);
+        }
+        match &self.source {
+            Source::Frozen(Some(stopped)) => uplink.send(stopped.report(stop.log_end)),
+            _ => uplink.send(EpochReport { epoch: stop.epoch, witnessed: Vec::new() }),
+        }
+        self.fetch(uplink);
+    }
+
+    pub(super) fn start_epoch(
+        &mut self,
+        start: EpochStart,
+        latch: &mut InputLatch,
+        now: Duration,
+    ) -> bool {
+        if !start.seats.is_sorted_by(|a, b| a < b) || start.tick > MAX_TICK {
+            return false;
+        }
+        self.stop_session();
+        let playing = self.start.player_id.is_some_and(|seat| start.seats.contains(&seat));
+        let tick = start.tick;
+        match std::mem::replace(
+            &mut self.source,
+            if playing { Source::Joining(start) } else { Source::Log },
+        ) {
+            // The entry before the new epoch is the room's own, with the changes of seat.
+            Source::Frozen(Some(stopped)) if playing => stopped.return_presses(tick - 1, latch),
+            Source::Frozen(_) if !playing => self.caught_up = false,
+            _ => {}
+        }
+        self.playback = Playback::new(tick, now + FRAME * 4, now);
+        true
+    }
+
+    pub(super) fn join_epoch(&mut self, start: &EpochStart, seat: Option<Seat>, now: Duration) {
+        self.simulate_to(start.tick, None);
+        if self.timeline.verified < start.tick {
+            return;
+        }
+        self.timeline.cut(start.tick);
+        self.timeline.verified = start.tick;
+        if self.timeline.tick() == start.tick {
+            let handle = start.seats.iter().position(|&other| Some(other) == seat);
+            let session =
+                handle.map(|handle| Box::new(Session::new(start, handle, &self.timeline, now)));
+            (self.source, self.caught_up) = (session.map_or(Source::Log, Source::Session), true);
+            self.links.resume(now);
+        }
+    }
+}

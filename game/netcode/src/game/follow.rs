@@ -1,0 +1,98 @@
+//! Following the room's log: fetching it, taking its frames and chunks, and simulating them in time.
+
+use std::time::Duration;
+
+use kickback_protocol::{
+    Event, FetchLog, FrameInput, LogChunk, MAX_CHUNK_TICKS, MAX_TICK, Step, Tick,
+};
+
+use super::Game;
+use crate::uplink::Uplink;
+
+/// The most ticks that one update simulates, so that catching up does not hold up the screen.
+const TICKS_PER_UPDATE: u32 = 24;
+/// A follower further behind the log than this is catching up, and its player is away.
+const FAR_BEHIND: u32 = 150;
+
+impl Game {
+    pub(super) fn fetch(&mut self, uplink: &mut Uplink) {
+        self.subscribed = false;
+        uplink.send(FetchLog { from: self.timeline.verified });
+    }
+
+    /// Adds to the log. False if the entries answer an earlier fetch, and do not fit.
+    fn merge(&mut self, from: Tick, steps: &[Step], now: Duration) -> bool {
+        if self.session().is_some() || !self.timeline.merge(from, steps) {
+            return false;
+        }
+        if self.subscribed {
+            self.playback.arrived(from, now);
+        }
+        for event in steps.iter().flat_map(|step| &step.events) {
+            match *event {
+                Event::SeatTaken(seat) if Some(seat) == self.start.player_id => {
+                    self.input_clock.get_or_insert_default();
+                }
+                Event::SeatToBot(seat, _) | Event::SeatFreed(seat)
+                    if Some(seat) == self.start.player_id =>
+                {
+                    self.input_clock = None;
+                }
+                _ => {}
+            }
+        }
+        true
+    }
+
+    pub(super) fn frame(&mut self, frame: &FrameInput, now: Duration) -> bool {
+        let from = frame.frame.first_tick();
+        from < MAX_TICK && self.merge(from, &frame.steps(&self.timeline.log.step(from - 1)), now)
+    }
+
+    pub(super) fn chunk(&mut self, chunk: &LogChunk, uplink: &mut Uplink, now: Duration) -> bool {
+        let Some(steps) = chunk.steps() else { return false };
+        if self.merge(chunk.from, &steps, now) {
+            self.subscribed = true;
+            if steps.len() >= MAX_CHUNK_TICKS as usize {
+                self.fetch(uplink);
+            }
+        }
+        true
+    }
+
+    /// Runs the logic clock. Returns whether it is waiting for the log.
+    pub(super) fn follow(&mut self, now: Duration) -> bool {
+        let available = self.timeline.verified;
+        let waiting = self.playback.advance(available, now);
+        self.caught_up &= available.since(self.timeline.tick()) <= FAR_BEHIND;
+        if !self.caught_up {
+            self.playback.jump(available, now);
+        }
+        let due =
+            if self.result.is_some() { available } else { self.playback.due().min(available) };
+        self.simulate_to(due, Some(now));
+        let was_caught_up = self.caught_up;
+        self.caught_up |=
+            self.subscribed && self.timeline.tick() >= due && available.since(due) < FAR_BEHIND;
+        waiting && was_caught_up
+    }
+
+    /// Simulates toward `end`, and shows it at `shown`.
+    pub(super) fn simulate_to(&mut self, end: Tick, shown: Option<Duration>) {
+        let from = self.timeline.tick();
+        for _ in from.until(end.min(self.timeline.verified).min(from + TICKS_PER_UPDATE)) {
+            let previous = self.timeline.latest.clone();
+            self.timeline.step();
+            let current = &self.timeline.latest;
+            if self.caught_up {
+                self.presenter.play(current, true);
+            }
+            // A repair goes through ticks that have been shown already.
+            if let Some(now) =
+                shown.filter(|_| current.tick > self.presenter.current.tick || !self.caught_up)
+            {
+                self.presenter.show(&previous, current, now);
+            }
+        }
+    }
+}
