@@ -11,7 +11,7 @@ use crate::{
     scene::{Rig, Shown},
     settings::Action,
     show::on_table,
-    theme::Ui,
+    theme::{Device, Ui},
 };
 
 /// Something done once.
@@ -26,7 +26,7 @@ pub(super) enum Press {
 
 pub(super) fn intend(
     held: Held,
-    (rig, shown, ui, capture): (Res<Rig>, Res<Shown>, Res<Ui>, Res<Capture>),
+    (mut rig, shown, ui, capture): (ResMut<Rig>, Res<Shown>, Res<Ui>, Res<Capture>),
     mut events: MessageReader<WindowEvent>,
     mut buttons: MessageReader<GamepadButtonStateChangedEvent>,
     mut intents: MessageWriter<Intent>,
@@ -69,6 +69,10 @@ pub(super) fn intend(
     let wish = held.movement();
     let heading = rig.right() * wish.x + rig.forward() * wish.y;
     let moving = Input::moving(heading.x, heading.y);
+    let run_or_look = heading.normalize_or(rig.forward());
+    let by_stick =
+        ui.device == Device::Gamepad || (ui.device == Device::Touch && !on_table(&shown));
+    rig.aim = by_stick.then_some(run_or_look);
     let kick = |toward: Vec2| moving.kicking(toward.x, toward.y);
     intents.write(Intent(moving));
     intents.write_batch(
@@ -76,7 +80,7 @@ pub(super) fn intend(
             .into_iter()
             .filter_map(|press| match press {
                 Press::Jump => Some(moving.jumping()),
-                Press::Kick => Some(kick(heading.normalize_or(rig.forward()))),
+                Press::Kick => Some(kick(run_or_look)),
                 Press::Point(at) => match table_ball(&shown) {
                     Some(ball) => rig.ground_point(at).map(|target| kick(target - ball)),
                     None => Some(kick(rig.forward())),

@@ -6,14 +6,13 @@ mod recording;
 use bevy::prelude::*;
 
 pub use playback::{Playback, SPEEDS};
-pub(crate) use recording::Recordings;
+pub use recording::Recordings;
 
 use crate::Frame;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Recordings>();
-    app.add_systems(
-        Update,
-        (recording::record, playback::take_opened, playback::advance).chain().in_set(Frame::Play),
-    );
+    app.init_resource::<Recordings>().init_resource::<recording::OpenFile>();
+    app.add_systems(Update, (playback::take_opened, playback::advance).chain().in_set(Frame::Play));
+    // After the window has asked to close, so that the match's last seconds are kept too.
+    app.add_systems(Last, recording::record.after(bevy::window::ExitSystems));
 }

@@ -1,10 +1,13 @@
 //! Writes each match to a file as it is played, and a report when it desyncs.
 
-use std::io;
+use std::{
+    io,
+    sync::{Arc, Mutex, MutexGuard},
+};
 
 use bevy::prelude::*;
-use kickback_netcode::Record;
-use kickback_protocol::MatchOver;
+use kickback_netcode::{Connection, Record};
+use kickback_protocol::{Lobby, MatchOver};
 use kickback_replay::{Recorder, Replay};
 
 use crate::{
@@ -13,99 +16,139 @@ use crate::{
     session::Session,
 };
 
-/// The recording of the running match, and the bytes of the latest.
-#[derive(Resource, Default)]
-pub(crate) struct Recordings {
+/// Turns the netcode's records into bytes. It is shared, so that a hidden tab, which gets no
+/// frames, can go on doing that from a timer: each record holds a whole view.
+#[derive(Resource, Clone, Default)]
+pub struct Recordings(Arc<Mutex<Tape>>);
+
+#[derive(Default)]
+struct Tape {
     recorder: Option<Recorder>,
     /// What goes in the files' names.
     title: String,
-    /// None once writing has failed.
-    file: Option<Box<dyn Sink>>,
+    /// All of the latest match.
     bytes: Vec<u8>,
+    /// What the next frame has to store.
+    unstored: Vec<Storing>,
 }
 
+enum Storing {
+    Begin { title: String },
+    Append(Vec<u8>),
+    Close,
+    Report { title: String, bytes: Vec<u8> },
+}
+
+/// The running match's file; none once writing has failed.
+#[derive(Resource, Default)]
+pub(super) struct OpenFile(Option<Box<dyn Sink>>);
+
 impl Recordings {
+    /// Records what `connection` has played since the last call.
+    pub fn drain(&self, connection: &Connection) {
+        // The names can come a moment after the first ticks, which wait for them.
+        let taken =
+            connection.with(|client| Some((client.lobby()?.clone(), client.take_records())));
+        if let Some((lobby, records)) = taken {
+            records.into_iter().for_each(|record| self.tape().take(record, &lobby));
+        }
+    }
+
     /// The latest match, which plays even if it could not be stored.
     pub fn latest(&self) -> Result<Replay, String> {
-        Replay::from_bytes(&self.bytes).map_err(|error| error.to_string())
+        Replay::from_bytes(&self.tape().bytes).map_err(|error| error.to_string())
     }
 
-    fn store(&mut self, bytes: Vec<u8>) -> io::Result<()> {
-        self.bytes.extend(&bytes);
-        let stored = self.file.as_mut().map_or(Ok(()), |file| file.append(bytes));
-        stored.inspect_err(|_| self.file = None)
+    fn tape(&self) -> MutexGuard<'_, Tape> {
+        self.0.lock().expect("recording does not panic")
     }
+}
 
-    fn finish(&mut self, over: Option<&MatchOver>) -> io::Result<()> {
-        let Some(recorder) = self.recorder.take() else { return Ok(()) };
-        self.store(recorder.finish(over)).inspect(|()| self.file = None)
-    }
-
-    fn take(
-        &mut self,
-        record: Record,
-        session: &Session,
-        platform: &Platform,
-        toasts: &mut Toasts,
-    ) -> io::Result<()> {
+impl Tape {
+    fn take(&mut self, record: Record, lobby: &Lobby) {
         match (record, &mut self.recorder) {
             (Record::Start(start), _) => {
-                let finished = self.finish(None);
+                self.finish(None);
                 self.recorder = Some(Recorder::new(&start, platform::unix_time().as_secs()));
                 self.title = format!("{}_{}", start.arena, start.mode);
                 self.bytes.clear();
-                finished
             }
             (Record::Tick { step, view, hash }, Some(recorder)) => {
-                session.lobby.iter().for_each(|lobby| recorder.names(lobby));
+                recorder.names(lobby);
                 recorder.tick(&step, &view, hash);
                 let bytes = recorder.take_bytes();
-                // The file comes with the first tick, so a match that never began leaves none.
-                let created = match self.bytes.is_empty() && !bytes.is_empty() {
-                    true => platform
-                        .create(FileKind::Replay, &self.title)
-                        .map(|file| self.file = Some(file)),
-                    false => Ok(()),
-                };
-                self.store(bytes).and(created)
+                self.append(bytes);
             }
             (Record::Desync { tick, log, views }, Some(recorder)) => {
-                let mut file = platform.create(FileKind::DesyncReport, &self.title)?;
-                file.append(recorder.desync_report(tick, &log, &views))?;
-                toasts.tell(format!("A desync report was saved as {}", file.place()));
-                Ok(())
+                let bytes = recorder.desync_report(tick, &log, &views);
+                self.unstored.push(Storing::Report { title: self.title.clone(), bytes });
             }
             (Record::End(over), _) => self.finish(over.as_ref()),
-            (_, None) => Ok(()),
+            (_, None) => {}
+        }
+    }
+
+    /// The file comes with the first bytes, so a match that never began leaves none.
+    fn append(&mut self, bytes: Vec<u8>) {
+        if bytes.is_empty() {
+            return;
+        }
+        if self.bytes.is_empty() {
+            self.unstored.push(Storing::Begin { title: self.title.clone() });
+        }
+        self.bytes.extend(&bytes);
+        self.unstored.push(Storing::Append(bytes));
+    }
+
+    fn finish(&mut self, over: Option<&MatchOver>) {
+        if let Some(recorder) = self.recorder.take() {
+            self.append(recorder.finish(over));
+            self.unstored.push(Storing::Close);
         }
     }
 }
 
-/// Closing the window in a match keeps its last seconds too.
-impl Drop for Recordings {
-    fn drop(&mut self) {
-        if let Err(error) = self.finish(None) {
-            warn!("the replay could not be saved: {error}");
+impl OpenFile {
+    fn store(
+        &mut self,
+        storing: Storing,
+        platform: &Platform,
+        toasts: &mut Toasts,
+    ) -> io::Result<()> {
+        match (storing, &mut self.0) {
+            (Storing::Begin { title }, _) => {
+                self.0 = Some(platform.create(FileKind::Replay, &title)?)
+            }
+            (Storing::Append(bytes), Some(file)) => {
+                file.append(bytes).inspect_err(|_| self.0 = None)?
+            }
+            (Storing::Append(_), None) | (Storing::Close, _) => self.0 = None,
+            (Storing::Report { title, bytes }, _) => {
+                let mut file = platform.create(FileKind::DesyncReport, &title)?;
+                file.append(bytes)?;
+                toasts.tell(format!("A desync report was saved as {}", file.place()));
+            }
         }
+        Ok(())
     }
 }
 
 pub(super) fn record(
-    mut recordings: ResMut<Recordings>,
-    (session, platform): (Option<Res<Session>>, Res<Platform>),
+    (recordings, session, platform): (Res<Recordings>, Option<Res<Session>>, Res<Platform>),
+    mut file: ResMut<OpenFile>,
     mut toasts: ResMut<Toasts>,
+    exits: MessageReader<AppExit>,
 ) {
-    let mut outcome = Ok(());
-    if session.as_ref().is_none_or(|session| session.is_added()) {
-        outcome = recordings.finish(None);
+    if let Some(session) = &session {
+        recordings.drain(&session.connection);
     }
-    // The names can come a moment after the first ticks, which wait for them.
-    if let Some(session) = session.filter(|session| session.lobby.is_some()) {
-        for record in session.connection.with(|client| client.take_records()) {
-            outcome = recordings.take(record, &session, &platform, &mut toasts).and(outcome);
+    let mut tape = recordings.tape();
+    if session.is_none() || !exits.is_empty() {
+        tape.finish(None);
+    }
+    for storing in tape.unstored.drain(..) {
+        if let Err(error) = file.store(storing, &platform, &mut toasts) {
+            toasts.trouble(format!("The recording could not be saved: {error}"));
         }
-    }
-    if let Err(error) = outcome {
-        toasts.trouble(format!("The recording could not be saved: {error}"));
     }
 }

@@ -22,6 +22,10 @@ use crate::{
 /// The host's change is shown at once, and for this long, while it goes to the room and back.
 const ROUND_TRIP: Duration = Duration::from_secs(1);
 
+/// How high the page can get, in two columns and in one. In a lower window it scrolls, so its
+/// buttons come first, where they are seen.
+const WHOLE_HEIGHT: [f32; 2] = [640.0, 960.0];
+
 /// Puts a room's link on the clipboard.
 #[derive(bevy::ecs::system::SystemParam)]
 pub(super) struct Inviter<'w> {
@@ -58,6 +62,10 @@ pub(super) fn show(
     ui.bare_page("Lobby", column(0.0), |ui| {
         ui.card(2, |ui| {
             heading(ui, &session, &mut inviter);
+            let low = ui.size.y < WHOLE_HEIGHT[usize::from(ui.is_narrow())];
+            if low {
+                actions(ui, &session, lobby, &mut go);
+            }
             ui.columns(|ui, side| {
                 if side == 0 {
                     return TEAMS.into_iter().for_each(|team| roster(ui, &session, lobby, team));
@@ -70,16 +78,9 @@ pub(super) fn show(
                     false => describe(ui, lobby.options),
                 }
             });
-            ui.nest(row(10.0), |ui| {
-                if ui.exit(button("Leave").width(100.0)) {
-                    go.write(Go::Home);
-                }
-                let others = lobby.players.len() > 1;
-                if session.is_host() && others && ui.press(button("Start now").width(130.0)) {
-                    session.command(Command::Start);
-                }
-                ready_button(ui, &session, if others { "Ready" } else { "Start" });
-            });
+            if !low {
+                actions(ui, &session, lobby, &mut go);
+            }
         });
     });
     if wanted != before {
@@ -88,22 +89,49 @@ pub(super) fn show(
     }
 }
 
+fn actions(ui: &mut Ui, session: &Session, lobby: &Lobby, go: &mut MessageWriter<Go>) {
+    ui.nest(row(10.0), |ui| {
+        if ui.exit(button("Leave").width(100.0)) {
+            go.write(Go::Home);
+        }
+        let others = lobby.players.len() > 1;
+        if session.is_host() && others && ui.press(button("Start now").width(130.0)) {
+            session.command(Command::Start);
+        }
+        ready_button(ui, session, if others { "Ready" } else { "Start" });
+    });
+}
+
 /// The main button of the lobby and of the result, which says who is being waited for.
 pub(super) fn ready_button(ui: &mut Ui, session: &Session, text: &str) {
     let players = session.lobby.iter().flat_map(|lobby| &lobby.players);
-    let Some(me) = players.clone().find(|player| Some(player.player_id) == session.seat) else {
+    if session.seat.is_none() {
         return ui.add(dim("You are watching. The next match will show here.").centred().grow());
-    };
-    let (ready, all) = (players.clone().filter(|player| player.ready).count(), players.count());
-    let shown = match (me.ready, ready) {
-        (true, _) => format!("Waiting {ready}/{all}"),
-        (false, 0) => text.to_owned(),
-        (false, _) => format!("{text} {ready}/{all}"),
+    }
+    let (ready, all) =
+        (players.clone().filter(|player| player.ready).count(), players.clone().count());
+    // A room starts no match without an opponent.
+    let lonely = session
+        .lobby
+        .as_ref()
+        .map(|lobby| lobby.options)
+        .filter(|options| all == 1 && options.bots == 0);
+    let waiting =
+        players.clone().any(|player| player.ready && Some(player.player_id) == session.seat)
+            && lonely.is_none();
+    let shown = match ready {
+        _ if lonely.is_some() => "Play a bot".to_owned(),
+        _ if waiting => format!("Waiting {ready}/{all}"),
+        0 => text.to_owned(),
+        _ => format!("{text} {ready}/{all}"),
     };
     ui.start_on(text);
-    let tone = if me.ready { Tone::Chosen } else { Tone::Main };
+    let tone = if waiting { Tone::Chosen } else { Tone::Main };
     if ui.press(button(shown).id(text).tone(tone).grow()) {
-        session.command(Command::Ready(!me.ready));
+        if let Some(options) = lonely {
+            session.command(Command::Configure(RoomOptions { bots: 1, ..options }));
+        }
+        session.command(Command::Ready(!waiting));
     }
 }
 

@@ -104,7 +104,7 @@ pub(crate) fn plugin(app: &mut App) {
     };
     app.insert_resource(settings).insert_resource(stored).init_resource::<KeyCaps>();
     app.add_systems(Update, (keys::learn_key_caps, apply).in_set(Frame::Play));
-    app.add_systems(Last, save);
+    app.add_systems(Last, save.after(bevy::window::ExitSystems));
 }
 
 fn load(host: &dyn Host) -> (Stored, Option<String>) {

@@ -23,7 +23,7 @@ use bevy::{
     },
     prelude::*,
     render::{RenderPlugin, settings::WgpuSettings},
-    window::WindowEvent,
+    window::{WindowCloseRequested, WindowEvent},
     winit::WinitPlugin,
 };
 use kickback::{
@@ -150,6 +150,13 @@ impl Game {
         let desktop = Desktop::new(self.home.path(), self.home.path());
         desktop.opener().open(file);
         self.app.insert_resource(Platform(Box::new(desktop)));
+    }
+
+    /// Closes the window, as its close button does.
+    pub fn close(mut self) -> Home {
+        self.send(WindowCloseRequested { window: self.window });
+        self.until("exit", |game| game.app.should_exit().is_some());
+        self.home
     }
 
     pub fn get<R: Resource>(&self) -> &R {

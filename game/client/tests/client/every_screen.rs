@@ -24,8 +24,10 @@ use kickback_replay::Recorder;
 
 use crate::driver::{Game, Home, WARNINGS, launch, server};
 
-/// What Bevy says about running without a renderer, or with a software one.
-const NO_GPU: [&str; 2] = ["Render app did not exist", "only supports software rendering"];
+/// What Bevy says about running without a renderer or with a software one, and what the server says
+/// about the desync that another test of this process plants.
+const EXPECTED: [&str; 3] =
+    ["Render app did not exist", "only supports software rendering", "DIVERGENCE room=PLANTED"];
 
 struct Album {
     size: UVec2,
@@ -99,7 +101,7 @@ fn every_screen_fits_and_logs_no_warning() {
     watching(game, album, friend);
     replays(game, album);
     let warnings = String::from_utf8(WARNINGS.lock().unwrap().clone()).unwrap();
-    let about_the_game = |line: &&str| !NO_GPU.iter().any(|known| line.contains(known));
+    let about_the_game = |line: &&str| !EXPECTED.iter().any(|known| line.contains(known));
     assert_eq!(warnings.lines().filter(about_the_game).collect::<Vec<_>>(), [""; 0]);
 }
 

@@ -19,8 +19,7 @@ fn record(mode: Mode) -> (Home, PathBuf) {
     let mut game = Game::new();
     game.practise(RoomOptions { mode, bots: 3, ..default() });
     game.until("two seconds", |game| game.session().stats.tick.0 > 125);
-    let home = game.home.clone();
-    drop(game);
+    let home = game.close();
     let [file] = &files(&home, "replays")[..] else { panic!("one match is one file") };
     (home, file.clone())
 }
@@ -96,11 +95,12 @@ fn a_folder_that_cannot_be_written_is_told_and_the_match_goes_on() {
 #[test]
 fn a_desync_saves_a_report() {
     let server = server();
-    let launch = launch(&server, None, "Honest");
+    let launch = launch(&server, Some("PLANTED"), "Honest");
     let fault = Some("flip@40".parse().unwrap());
-    let _faulty = Connection::open(launch.server.clone().unwrap(), Request { fault, ..default() });
+    let request = Request { room: launch.room.clone(), fault, ..default() };
+    let faulty = Connection::open(launch.server.clone().unwrap(), request);
+    Game::new().until("room", |_| faulty.with(|client| client.lobby().is_some()));
     let mut game = Home::new().start(launch);
-    game.click("Start Matchmaking");
     game.until_text("desync report was saved");
     let report = Replay::open(&files(&game.home, "desyncs")[0]).unwrap();
     assert_eq!(report.info().desync.map(|tick| tick.0), Some(60));

@@ -39,11 +39,22 @@ fn the_host_sets_the_room_up_and_removes_a_player() {
             == (Mode::Rollback, Arena::Table, Team::Blue)
             && lobby.player(seat).is_some_and(|me| me.name.as_str() == "Жанна")
     });
+    guest.settle();
     guest.click("Ready");
     host.until_text("✓ ready");
     host.settle();
     host.click(&format!("Remove {}", guest.session().seat.unwrap()));
     guest.until_text("The host removed you");
+}
+
+#[test]
+fn a_host_who_is_alone_can_start_against_a_bot() {
+    let server = server();
+    let mut host = Home::new().start(launch(&server, Some("solo"), "Hosta"));
+    host.until_text("Play a bot");
+    host.tap_key(KeyCode::Enter);
+    host.until_playing();
+    assert_eq!(host.session().lobby.as_ref().unwrap().options.bots, 1);
 }
 
 #[test]

@@ -14,10 +14,8 @@ use kickback_protocol::Name;
 
 use crate::driver::{Game, Home};
 
-fn restart(mut game: Game) -> Game {
-    game.app.world_mut().write_message(AppExit::Success);
-    game.app.update();
-    game.home.start(Launch::default())
+fn restart(game: Game) -> Game {
+    game.close().start(Launch::default())
 }
 
 #[test]
