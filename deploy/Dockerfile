@@ -1,4 +1,5 @@
-# From the top of the repository, once web/dist is built:
+# From the top of the repository, with the page built first:
+#   cargo web --no-serve
 #   docker build -f deploy/Dockerfile -t kickback .
 
 FROM rust:1.95-slim-bookworm AS build

@@ -3,20 +3,24 @@
 use std::{
     collections::HashMap,
     net::{IpAddr, SocketAddr},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, Once, PoisonError},
     time::{Duration, Instant},
 };
 
-use axum::http::HeaderMap;
+use axum::{
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response},
+};
 use ipnet::IpNet;
 use kickback_protocol::Refusal;
 use kickback_signaling::{Tally, subscriber};
 
-use crate::Config;
+use crate::{Config, metrics::Metrics};
 
 /// A browser cannot see why a handshake failed, so a connection past a limit is still taken far
 /// enough to be told. This many may be in that state; further ones get a bare HTTP error.
 const BEING_REFUSED: usize = 64;
+const FORWARDED_FOR: &str = "x-forwarded-for";
 const GUESS_WINDOW: Duration = Duration::from_secs(60);
 
 pub struct Admission {
@@ -24,6 +28,7 @@ pub struct Admission {
     max_total: usize,
     max_per_address: usize,
     counts: Mutex<Counts>,
+    proxy_hint: Once,
 }
 
 struct Counts {
@@ -43,6 +48,19 @@ pub struct Pass {
     carrier: Option<Arc<Pass>>,
 }
 
+/// A client that gets an HTTP error, and no WebSocket.
+pub struct TurnedAway {
+    pub address: IpAddr,
+    pub refusal: Refusal,
+}
+
+impl TurnedAway {
+    pub fn respond(self, metrics: &Metrics) -> Response {
+        metrics.refused(self.address, self.refusal);
+        (StatusCode::TOO_MANY_REQUESTS, format!("{}\n", self.refusal)).into_response()
+    }
+}
+
 impl Admission {
     pub fn new(config: &Config) -> Arc<Admission> {
         let limits = &config.limits;
@@ -52,29 +70,38 @@ impl Admission {
             max_total: limits.max_connections,
             max_per_address: limits.max_connections_per_address,
             counts: Mutex::new(Counts { total: 0, by_address: HashMap::new(), guesses }),
+            proxy_hint: Once::new(),
         })
     }
 
     /// Counts a new TCP connection, unless it is too far past a limit to be worth a handshake.
-    pub fn connect(self: &Arc<Self>, address: IpAddr) -> Result<Arc<Pass>, Refusal> {
-        let (pass, excess) = self.count(address.to_canonical(), None);
-        pass.refusal.filter(|_| excess > BEING_REFUSED).map_or(Ok(Arc::new(pass)), Err)
+    pub fn connect(self: &Arc<Self>, address: IpAddr) -> Result<Arc<Pass>, TurnedAway> {
+        self.count(address.to_canonical(), None)
     }
 
     /// The pass of the client behind a request. Each proxy appends the address that it heard from,
     /// so the last one that is not a trusted proxy is the client, and what precedes it is hearsay.
-    pub fn client(self: &Arc<Self>, connection: Arc<Pass>, headers: &HeaderMap) -> Arc<Pass> {
-        let lists = headers.get_all("x-forwarded-for").into_iter().rev();
+    pub fn client(
+        self: &Arc<Self>,
+        connection: Arc<Pass>,
+        headers: &HeaderMap,
+    ) -> Result<Arc<Pass>, TurnedAway> {
+        let lists = headers.get_all(FORWARDED_FOR).into_iter().rev();
         let hops = lists.flat_map(|list| list.as_bytes().rsplit(|&byte| byte == b','));
         let mut hops = hops.map_while(hop);
         let mut address = connection.address;
         while let Some(before) = hops.next().filter(|_| self.is_proxy(address)) {
             address = before;
         }
-        if address == connection.address {
-            return connection;
+        if address != connection.address {
+            return self.count(address, Some(connection));
         }
-        Arc::new(self.count(address, Some(connection)).0)
+        if address.is_loopback() && !self.is_proxy(address) && headers.contains_key(FORWARDED_FOR) {
+            self.proxy_hint.call_once(|| {
+                tracing::warn!("all who come through the proxy share one address's limits; pass --trusted-proxy {address}");
+            });
+        }
+        Ok(connection)
     }
 
     /// Lets `address` name a room. Past its limit of misses a hit is refused too, or the
@@ -91,8 +118,11 @@ impl Admission {
         self.counts().total
     }
 
-    /// A new pass, and how far past a limit it is.
-    fn count(self: &Arc<Self>, address: IpAddr, carrier: Option<Arc<Pass>>) -> (Pass, usize) {
+    fn count(
+        self: &Arc<Self>,
+        address: IpAddr,
+        carrier: Option<Arc<Pass>>,
+    ) -> Result<Arc<Pass>, TurnedAway> {
         let mut counts = self.counts();
         counts.total += usize::from(carrier.is_none());
         let over_total = counts.total.saturating_sub(self.max_total);
@@ -105,7 +135,12 @@ impl Admission {
             Some(carrier) => carrier.refusal,
             None => (over_total > 0).then_some(Refusal::ServerFull),
         };
-        (Pass { admission: self.clone(), address, refusal, carrier }, over_own.max(over_total))
+        drop(counts);
+        let pass = Pass { admission: self.clone(), address, refusal, carrier };
+        match refusal.filter(|_| over_own.max(over_total) > BEING_REFUSED) {
+            Some(refusal) => Err(TurnedAway { address, refusal }),
+            None => Ok(Arc::new(pass)),
+        }
     }
 
     fn is_proxy(&self, address: IpAddr) -> bool {

@@ -4,8 +4,7 @@ use std::{io, net::IpAddr, sync::Arc, time::Duration};
 
 use axum::{
     Router,
-    http::{Request, StatusCode, header},
-    response::IntoResponse,
+    http::{Request, header},
 };
 use hyper::{
     body::Incoming,
@@ -21,7 +20,10 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::{admission::Pass, server::Shared};
+use crate::{
+    admission::{Pass, TurnedAway},
+    server::Shared,
+};
 
 /// Room for the cookies of whatever else lives on the domain.
 const MAX_HEAD_BYTES: usize = 32 * 1024;
@@ -46,8 +48,8 @@ pub async fn accept(listener: TcpListener, router: Router, shared: Arc<Shared>) 
 fn admit(stream: TcpStream, peer: IpAddr, router: &Router, shared: &Arc<Shared>) {
     match shared.admission.connect(peer) {
         Ok(pass) => _ = tokio::spawn(serve(stream, pass, router.clone(), shared.clone())),
-        Err(refusal) => {
-            shared.metrics.refused(peer, refusal);
+        Err(TurnedAway { address, refusal }) => {
+            shared.metrics.refused(address, refusal);
             let response = format!("HTTP/1.0 429 Too Many Requests\r\n\r\n{refusal}\n");
             _ = socket2::SockRef::from(&stream).send(response.as_bytes());
         }
@@ -69,8 +71,7 @@ async fn serve(stream: TcpStream, pass: Arc<Pass>, router: Router, shared: Arc<S
         let (shared, address) = (shared.clone(), pass.address);
         async move {
             let Some(refusal) = refusal else { return response.await };
-            shared.metrics.refused(address, refusal);
-            Ok((StatusCode::TOO_MANY_REQUESTS, format!("{refusal}\n")).into_response())
+            Ok(TurnedAway { address, refusal }.respond(&shared.metrics))
         }
     });
     let connection = http1::Builder::new()

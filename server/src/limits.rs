@@ -60,7 +60,7 @@ pub struct Limits {
 
     /// What may wait for a client that does not read
     #[arg(long, env = "KICKBACK_MAX_SEND_QUEUE_BYTES", value_name = "N")]
-    #[arg(default_value_t = 1 << 20, value_parser = at_least(1024))]
+    #[arg(default_value_t = 256 * 1024, value_parser = at_least(1024))]
     pub max_send_queue_bytes: usize,
 
     /// STUN requests answered for one address

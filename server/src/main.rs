@@ -1,6 +1,9 @@
 //! `kickback-server`: reads the flags, sets up logs and signals, and runs a [`Server`].
 
-use std::{io, io::IsTerminal, process::ExitCode};
+use std::{
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 use kickback_server::{Config, LogFormat, Server, Shutdown};
@@ -28,7 +31,7 @@ async fn run(config: Config) -> anyhow::Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     let server = Server::bind(config)?;
     watch_signals(server.shutdown())?;
-    println!("listening on {}", server.url().as_str().trim_end_matches('/'));
+    writeln!(io::stdout(), "listening on {}", server.url().as_str().trim_end_matches('/'))?;
     Ok(server.run().await?)
 }
 

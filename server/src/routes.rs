@@ -86,7 +86,10 @@ fn upgrade<F: Future<Output = ()> + Send + 'static>(
         Err(error) => return bad_request(format_args!("this URL takes a WebSocket ({error})")),
     };
     let connection = request.extensions_mut().remove().expect("the listener adds a pass");
-    let pass = shared.admission.client(connection, request.headers());
+    let pass = match shared.admission.client(connection, request.headers()) {
+        Ok(pass) => pass,
+        Err(turned_away) => return turned_away.respond(&shared.metrics),
+    };
     let upgraded = hyper::upgrade::on(request);
     shared.tasks.clone().spawn(async move {
         if let Ok(io) = upgraded.await {
@@ -107,7 +110,10 @@ async fn signal(
         Ok(code) => code,
         Err(error) => return bad_request(error),
     };
-    let pass = shared.admission.client(connection, &headers);
+    let pass = match shared.admission.client(connection, &headers) {
+        Ok(pass) => pass,
+        Err(turned_away) => return turned_away.respond(&shared.metrics),
+    };
     shared.signaling.bound(upgrade).on_upgrade(move |socket| {
         shared.tasks.clone().track_future(async move {
             let outcome = match may_signal(&shared, &pass, &code) {

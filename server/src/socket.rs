@@ -50,6 +50,8 @@ pub struct Socket {
     pub codec: Codec,
     queue: VecDeque<Frame>,
     queued_bytes: usize,
+    /// The largest message since the queue was empty. One chunk of log may exceed the whole limit.
+    largest_queued: usize,
     unflushed: bool,
     /// The kernel took less than the last flush offered.
     blocked: bool,
@@ -78,6 +80,7 @@ impl Socket {
             codec,
             queue: VecDeque::new(),
             queued_bytes: 0,
+            largest_queued: 0,
             unflushed: false,
             blocked: false,
             silent_intervals: 0,
@@ -152,7 +155,8 @@ impl Socket {
             self.blocked = self.poll_flush(cx).map_err(|_| None)?.is_pending();
             self.unflushed = self.blocked;
         }
-        let over = self.queued_bytes > self.shared.limits.max_send_queue_bytes;
+        let over =
+            self.queued_bytes > self.shared.limits.max_send_queue_bytes + self.largest_queued;
         if over { Err(Some(Refusal::TooSlow.into())) } else { Ok(()) }
     }
 
@@ -193,6 +197,8 @@ impl Socket {
     }
 
     fn push(&mut self, frame: Frame) {
+        let before = if self.queue.is_empty() { 0 } else { self.largest_queued };
+        self.largest_queued = before.max(frame.len());
         self.queued_bytes += weight(&frame);
         self.queue.push_back(frame);
         self.unflushed = true;

@@ -1,12 +1,12 @@
 //! A client that breaks the protocol is closed with a reason, and nobody else notices.
 
-use std::{io::Write, iter::repeat_n, time::Instant};
+use std::{io::Write, iter::repeat_n, thread, time::{Duration, Instant}};
 
 use kickback_protocol::{
     ClientMessage, Codec, FRAME, Frame, Input, MatchmakingRequest, Message, Mode, Ping,
     PlayerInput, Refusal, Seat,
 };
-use tokio_tungstenite::tungstenite::Message as Raw;
+use tokio_tungstenite::tungstenite::{Message as Raw, WebSocket, protocol::Role};
 
 use crate::{
     client::{Client, lobby, next, pair},
@@ -98,16 +98,15 @@ fn a_client_that_asks_and_never_reads_orders_up_no_queue() {
         Client::join(server.address, "DEAF", &MatchmakingRequest { spectate: true, ..lobby() });
     // The answers are several times what the queue and the kernels hold.
     let pings = 15_000;
-    let stream = deaf.socket.get_ref().try_clone().unwrap();
-    let asking = std::thread::spawn(move || {
-        let role = tokio_tungstenite::tungstenite::protocol::Role::Client;
+    let stream = deaf.socket.get_ref().0.try_clone().unwrap();
+    let asking = thread::spawn(move || {
         let mut socket =
-            tokio_tungstenite::tungstenite::WebSocket::from_raw_socket(stream, role, None);
+            WebSocket::from_raw_socket(stream, Role::Client, None);
         let ping = ClientMessage::from(Ping::default()).encode(Codec::Json);
         repeat_n(ping, pings).for_each(|ping| socket.write(ping.into()).unwrap());
         socket.flush().unwrap();
     });
-    std::thread::sleep(std::time::Duration::from_millis(500));
+    thread::sleep(Duration::from_millis(500));
     other.round_trip();
     (0..pings).for_each(|_| _ = next!(deaf, Pong));
     asking.join().unwrap();

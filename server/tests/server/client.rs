@@ -1,6 +1,7 @@
 //! A blocking client that can do everything a game does, and much that it must not.
 
 use std::{
+    io::{self, Read, Write},
     net::{SocketAddr, TcpStream},
     time::Instant,
 };
@@ -28,8 +29,36 @@ macro_rules! next {
 pub(crate) use next;
 
 pub struct Client {
-    pub socket: WebSocket<TcpStream>,
+    pub socket: WebSocket<Stream>,
     codec: Codec,
+}
+
+/// A read with a timeout is interrupted when another test's server exits, so this reads again.
+pub struct Stream(pub TcpStream);
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        uninterrupted(|| self.0.read(buffer))
+    }
+}
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub fn uninterrupted(mut read: impl FnMut() -> io::Result<usize>) -> io::Result<usize> {
+    loop {
+        match read() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
 }
 
 /// A request for a room whose match waits until all are ready.
@@ -56,6 +85,14 @@ impl Client {
 
     /// Connects as a proxy would for the client at `forwarded`.
     pub fn open_for(server: SocketAddr, path: &str, forwarded: Option<&str>) -> Client {
+        Client::try_open(server, path, forwarded).unwrap()
+    }
+
+    pub fn try_open(
+        server: SocketAddr,
+        path: &str,
+        forwarded: Option<&str>,
+    ) -> Result<Client, String> {
         let stream = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         // Fixed, so that a test knows how much the kernel holds for a client that does not read.
         stream.set_recv_buffer_size(64 * 1024).unwrap();
@@ -67,11 +104,9 @@ impl Client {
         if let Some(address) = forwarded {
             request = request.with_header("X-Forwarded-For", address);
         }
-        let (socket, _) = tungstenite::client(request, stream.into()).unwrap();
-        Client {
-            socket,
-            codec: if path.ends_with("compact") { Codec::Compact } else { Codec::Json },
-        }
+        let (socket, _) = tungstenite::client(request, Stream(stream.into())).map_err(|e| e.to_string())?;
+        let codec = if path.ends_with("compact") { Codec::Compact } else { Codec::Json };
+        Ok(Client { socket, codec })
     }
 
     /// Asks for a room, and says why if it is refused.

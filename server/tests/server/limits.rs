@@ -9,7 +9,7 @@ use std::{
 };
 
 use kickback_protocol::{
-    Forward, Frame, Input, Log, MAX_CLIENT_MESSAGE, MAX_PACKET, MatchmakingRequest, Mode, Ping,
+    ClientMessage, FetchLog, Tick, Forward, Frame, Input, Log, MAX_CLIENT_MESSAGE, MAX_PACKET, MatchmakingRequest, Mode, Ping,
     PlayerInput, Refusal, Seat, ServerMessage, Step,
 };
 
@@ -54,7 +54,7 @@ fn message_rate() {
         client.send_all(
             [lobby().into()]
                 .into_iter()
-                .chain(repeat_n(kickback_protocol::ClientMessage::from(Ping::default()), pings)),
+                .chain(repeat_n(ClientMessage::from(Ping::default()), pings)),
         );
         client
     };
@@ -84,6 +84,7 @@ fn connections_per_address() {
     // Nobody is a proxy unless the host says so.
     let over = Client::open_for(server.address, "/room/MANY", Some("192.0.2.1"));
     assert_eq!(over.refused().reason, Refusal::TooManyConnections);
+    assert!(server.log().contains("pass --trusted-proxy 127.0.0.1"));
     assert_eq!(server.get("/healthz").status, 429);
     under.pop();
     wait_until("the place is free again", || server.get("/healthz").status == 200);
@@ -109,6 +110,17 @@ fn connections_per_address_behind_a_proxy() {
     for over in ["192.0.2.1", "198.51.100.7, 192.0.2.1", "2001:db8::3"] {
         assert_eq!(join(over).err(), Some(Refusal::TooManyConnections), "{over}");
     }
+}
+
+#[test]
+fn refused_clients_of_a_proxy_cannot_fill_the_server() {
+    let server = Server::start(
+        "--max-connections-per-address 1 --trusted-proxy 127.0.0.1 --handshake-seconds 60",
+    );
+    let connect = |from| Client::try_open(server.address, "/room/MANY", Some(from));
+    let _open = [(); 1 + 64].map(|()| connect("192.0.2.1").unwrap());
+    assert!(connect("192.0.2.1").err().unwrap().contains("429"));
+    connect("192.0.2.2").unwrap().ask(&lobby()).unwrap();
 }
 
 #[test]
@@ -142,7 +154,7 @@ fn spectators() {
         assert_eq!(join().err(), Some(Refusal::TooManySpectators));
         crowd
             .iter_mut()
-            .for_each(|one| one.send(kickback_protocol::FetchLog { from: Default::default() }));
+            .for_each(|one| one.send(FetchLog { from: Tick(0) }));
         crowd.iter_mut().for_each(|one| _ = next!(one, FrameInput));
     }
 }
@@ -252,7 +264,7 @@ fn silence() {
 
 #[test]
 fn send_queue() {
-    // A mebibyte holds 1,850 of these packets, and the two kernels fewer than 600 more.
+    // The queue holds 465 of these packets, and the two kernels fewer than 600 more.
     let server = Server::start("--max-forward-bytes-per-second 10000000 --handshake-seconds 60");
     let not_reading = |code, count| {
         let [(mut sender, _), (receiver, _)] = pair(server.address, code, Mode::Rollback);
@@ -260,8 +272,8 @@ fn send_queue() {
         sender.round_trip();
         receiver
     };
-    let mut under = not_reading("UNDER", 1800);
-    (0..1800).for_each(|_| _ = next!(under, Forward));
+    let mut under = not_reading("UNDER", 460);
+    (0..460).for_each(|_| _ = next!(under, Forward));
     under.round_trip();
-    assert_eq!(not_reading("OVER", 2500).refused().reason, Refusal::TooSlow);
+    assert_eq!(not_reading("OVER", 1100).refused().reason, Refusal::TooSlow);
 }

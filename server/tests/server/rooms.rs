@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::{WebSocket, protocol::Role};
 
 use crate::{
     client::{Client, lobby, next, pair},
-    process::{Server, command, get},
+    process::{Server, command, get, wait_until},
 };
 
 fn searching(server: &Server, mode: Mode) -> Client {
@@ -172,5 +172,5 @@ fn an_embedded_server_says_goodbye_and_frees_its_port() {
     let client = Client::join(address, "HOME", &lobby());
     drop(server);
     assert_eq!(client.refused().reason, Refusal::ShuttingDown);
-    assert!(TcpStream::connect(address).is_err());
+    wait_until("the port is free", || TcpStream::connect(address).is_err());
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::{
-    client::Client,
+    client::{Client, uninterrupted},
     process::{PATIENCE, Server, wait_until},
 };
 
@@ -142,7 +142,7 @@ fn guesses_and_connections() {
 
 #[test]
 fn send_queue() {
-    // A mebibyte holds 17 of these signals, and the two kernels fewer than 7 more.
+    // The queue holds 5 of these signals, and the two kernels fewer than 7 more.
     let server = Server::start("--max-signals-per-second 1000");
     let data = "x".repeat(60_000);
     let not_reading = |path, count| {
@@ -152,9 +152,9 @@ fn send_queue() {
         witness.next_signal();
         receiver
     };
-    let mut under = not_reading("/signal/UNDER", 17);
-    (0..17).for_each(|_| _ = under.next_signal());
-    let _over = not_reading("/signal/OVER", 26);
+    let mut under = not_reading("/signal/UNDER", 5);
+    (0..5).for_each(|_| _ = under.next_signal());
+    let _over = not_reading("/signal/OVER", 13);
     server.wait_for(r#"refusals_total{reason="TooSlow"}"#, 1);
 }
 
@@ -179,7 +179,7 @@ fn stun_answers_on_the_same_port_up_to_its_rate() {
     let ask = |count| (0..count).for_each(|_| _ = socket.send(&request).unwrap());
     let answered = || {
         let mut answer = [0; 64];
-        socket.recv(&mut answer).unwrap();
+        uninterrupted(|| socket.recv(&mut answer)).unwrap();
         let port = u16::from_be_bytes([answer[26], answer[27]]) ^ 0x2112;
         assert_eq!((&answer[..2], port), (&[1, 1][..], socket.local_addr().unwrap().port()));
     };
