@@ -65,8 +65,11 @@ impl Nginx {
     fn enter(&self, path: &str, request: MatchmakingRequest) -> (Client, u16) {
         let mut client = self.open(path);
         client.send(request);
-        match client.messages().next() {
-            Some(ServerMessage::Welcome(welcome)) => (client, welcome.rendezvous.stun_port.unwrap()),
+        let first = client.messages().next();
+        match first {
+            Some(ServerMessage::Welcome(welcome)) => {
+                (client, welcome.rendezvous.stun_port.unwrap())
+            }
             other => panic!("{path}: {other:?}"),
         }
     }
@@ -113,14 +116,17 @@ fn a_quiet_lobby_outlasts_the_proxy_and_friends_join_it_over_tls() {
     let (mut dropped, _) = without_pings.enter("/kickback/room/CALM", lobby(true));
 
     let (nginx, _server) = proxied("1");
-    let statuses = ["", "/", "/r/CALM", "/healthz", "/metrics"].map(|path| nginx.status(&format!("/kickback{path}")));
+    let statuses = ["", "/", "/r/CALM", "/healthz", "/metrics"]
+        .map(|path| nginx.status(&format!("/kickback{path}")));
     assert_eq!(statuses, ["301", "200", "200", "200", "403"]);
     let options = RoomOptions { mode: Mode::Rollback, ..RoomOptions::default() };
     let watching = MatchmakingRequest { options, spectate: true, ..MatchmakingRequest::default() };
     let (mut quiet, _) = nginx.enter("/kickback/room/CALM", watching);
     let mut signaling = nginx.open("/kickback/signal/OTHER");
     let first = nginx.bot(&host, "/kickback/", "--room calm --seconds 4");
-    let pings = |client: &mut Client| client.frames().filter(|frame| frame.is_ping()).take(2 * IDLE_SECONDS).count();
+    let pings = |client: &mut Client| {
+        client.frames().filter(|frame| frame.is_ping()).take(2 * IDLE_SECONDS).count()
+    };
     std::thread::scope(|scope| {
         scope.spawn(|| assert_eq!(pings(&mut signaling), 2 * IDLE_SECONDS));
         assert_eq!(pings(&mut quiet), 2 * IDLE_SECONDS);

@@ -1,6 +1,11 @@
 //! A client that breaks the protocol is closed with a reason, and nobody else notices.
 
-use std::{io::Write, iter::repeat_n, thread, time::{Duration, Instant}};
+use std::{
+    io::Write,
+    iter::repeat_n,
+    thread,
+    time::{Duration, Instant},
+};
 
 use kickback_protocol::{
     ClientMessage, Codec, FRAME, Frame, Input, MatchmakingRequest, Message, Mode, Ping,
@@ -100,8 +105,7 @@ fn a_client_that_asks_and_never_reads_orders_up_no_queue() {
     let pings = 15_000;
     let stream = deaf.socket.get_ref().0.try_clone().unwrap();
     let asking = thread::spawn(move || {
-        let mut socket =
-            WebSocket::from_raw_socket(stream, Role::Client, None);
+        let mut socket = WebSocket::from_raw_socket(stream, Role::Client, None);
         let ping = ClientMessage::from(Ping::default()).encode(Codec::Json);
         repeat_n(ping, pings).for_each(|ping| socket.write(ping.into()).unwrap());
         socket.flush().unwrap();

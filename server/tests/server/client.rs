@@ -104,7 +104,8 @@ impl Client {
         if let Some(address) = forwarded {
             request = request.with_header("X-Forwarded-For", address);
         }
-        let (socket, _) = tungstenite::client(request, Stream(stream.into())).map_err(|e| e.to_string())?;
+        let (socket, _) =
+            tungstenite::client(request, Stream(stream.into())).map_err(|e| e.to_string())?;
         let codec = if path.ends_with("compact") { Codec::Compact } else { Codec::Json };
         Ok(Client { socket, codec })
     }

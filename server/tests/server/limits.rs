@@ -9,8 +9,8 @@ use std::{
 };
 
 use kickback_protocol::{
-    ClientMessage, FetchLog, Tick, Forward, Frame, Input, Log, MAX_CLIENT_MESSAGE, MAX_PACKET, MatchmakingRequest, Mode, Ping,
-    PlayerInput, Refusal, Seat, ServerMessage, Step,
+    ClientMessage, FetchLog, Forward, Frame, Input, Log, MAX_CLIENT_MESSAGE, MAX_PACKET,
+    MatchmakingRequest, Mode, Ping, PlayerInput, Refusal, Seat, ServerMessage, Step, Tick,
 };
 
 use crate::{
@@ -152,9 +152,7 @@ fn spectators() {
         let join = || Client::try_join(server.address, "SHOW", &watch);
         let mut crowd: Vec<_> = (0..limit).map(|_| join().unwrap()).collect();
         assert_eq!(join().err(), Some(Refusal::TooManySpectators));
-        crowd
-            .iter_mut()
-            .for_each(|one| one.send(FetchLog { from: Tick(0) }));
+        crowd.iter_mut().for_each(|one| one.send(FetchLog { from: Tick(0) }));
         crowd.iter_mut().for_each(|one| _ = next!(one, FrameInput));
     }
 }
