@@ -1,6 +1,9 @@
 //! `kickback-bench`: measures the game's own code beside the floor that it cannot beat.
 
+mod play;
 mod relay;
+mod rollback;
+mod timings;
 
 use std::process::ExitCode;
 
@@ -19,6 +22,10 @@ struct Args {
 
 #[derive(Subcommand)]
 enum Bench {
+    /// A rollback through the game's own path, beside bare physics steps and the stock recipe
+    Rollback(rollback::Args),
+    /// What a match of bots costs one player, and how long its log takes to simulate again
+    Play(play::Args),
     /// The server's CPU, memory and punctuality for each player, beside a bare WebSocket loop
     Relay(relay::Args),
     /// Constant churn on a server, which must end with no rooms and flat memory
@@ -30,6 +37,8 @@ enum Bench {
 
 fn main() -> ExitCode {
     kickback_tools::run(|args: Args| match args.bench {
+        Bench::Rollback(args) => rollback::run(args),
+        Bench::Play(args) => play::run(args),
         Bench::Relay(args) => relay::run(args),
         Bench::Soak(args) => relay::soak::run(args),
         Bench::Subject(args) => relay::subject::run(args).map(|()| Outcome::new("", &())),
