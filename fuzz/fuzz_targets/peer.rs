@@ -22,7 +22,8 @@ fn playing() -> (Client, u32) {
     let mut epoch = None;
     for output in iter::from_fn(|| room.poll()) {
         let Output::Send(ConnId(0), bytes) = output else { continue };
-        if let Ok(ServerMessage::EpochStart(start)) = ServerMessage::decode(&bytes, Codec::Compact) {
+        if let Ok(ServerMessage::EpochStart(start)) = ServerMessage::decode(&bytes, Codec::Compact)
+        {
             epoch = Some(start.epoch);
         }
         client.deliver(Incoming::Message(bytes.into()), now);
