@@ -24,6 +24,8 @@ use crate::{
 pub const SILENT_KEEP_ALIVES: u8 = 4;
 /// Most signals fit, and the default of 128 KiB would be most of a player's memory.
 const BUFFER_BYTES: usize = 1024;
+/// How many times longer a signal can be once it is written out again, as `1e15` is.
+const SIGNAL_GROWTH: usize = 4;
 /// Closing a socket with unread input resets it, which can destroy the refusal on its way.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -64,9 +66,14 @@ impl Hub {
 
     /// Puts the limits on a socket that is about to open.
     pub fn bound(&self, upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
-        let bytes = self.limits().message_bytes;
-        let upgrade = upgrade.read_buffer_size(BUFFER_BYTES).write_buffer_size(BUFFER_BYTES);
-        upgrade.max_message_size(bytes).max_frame_size(bytes)
+        let Limits { message_bytes, send_queue_bytes, .. } = self.limits();
+        upgrade
+            .read_buffer_size(BUFFER_BYTES)
+            .write_buffer_size(BUFFER_BYTES)
+            // Answers to pings pass the mailbox by, and gather here while the peer does not read.
+            .max_write_buffer_size(send_queue_bytes + SIGNAL_GROWTH * message_bytes)
+            .max_message_size(message_bytes)
+            .max_frame_size(message_bytes)
     }
 
     /// Serves one peer until it leaves, is refused, or `stop` completes.

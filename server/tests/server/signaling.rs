@@ -159,6 +159,24 @@ fn send_queue() {
 }
 
 #[test]
+fn answers_to_pings_do_not_pile_up_for_a_peer_that_never_reads() {
+    // The server holds about 4,100 of these answers, and the two kernels fewer than 2,500 more.
+    let server = Server::start("--max-signals-per-second 100000");
+    let [mut deaf, mut witness] = [(); 2].map(|()| Peer::join(&server, "/signal/DEAF"));
+    deaf.event().unwrap();
+    for _ in 0..20_000 {
+        deaf.client.socket.write(Message::Ping(vec![0_u8; 125].into())).unwrap();
+    }
+    let last = Message::Pong("last".into());
+    deaf.client.socket.write(Message::Ping("last".into())).unwrap();
+    deaf.signal(&witness, "done");
+    witness.next_signal();
+    let frames = std::iter::repeat_with(|| deaf.client.socket.read().unwrap());
+    let answers = frames.take_while(|frame| *frame != last).count();
+    assert!(answers < 10_000, "{answers} answers were kept");
+}
+
+#[test]
 fn silence() {
     let server = Server::start("--keep-alive-seconds 0.5");
     let mut hidden = Peer::join(&server, "/signal/CALM");
