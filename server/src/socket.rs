@@ -130,6 +130,11 @@ impl Socket {
                 .map(Some)
                 .map_err(|error| because(Refusal::Malformed, error)),
             Frame::Text(_) => Err(because(Refusal::Malformed, "messages are binary, not text")),
+            Frame::Ping(_) => {
+                // tungstenite has queued the answer, and only a flush finds out if it is not read.
+                self.unflushed = true;
+                Ok(None)
+            }
             _ => Ok(None),
         })
     }

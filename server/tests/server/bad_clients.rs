@@ -115,3 +115,14 @@ fn a_client_that_asks_and_never_reads_orders_up_no_queue() {
     (0..pings).for_each(|_| _ = next!(deaf, Pong));
     asking.join().unwrap();
 }
+
+#[test]
+fn a_client_that_sends_websocket_pings_and_never_reads_is_no_longer_read() {
+    let server = Server::start("--max-messages-per-second 1000000 --keep-alive-seconds 600");
+    let [mut other, mut deaf] = [(); 2].map(|()| Client::join(server.address, "DEAF", &lobby()));
+    deaf.socket.get_ref().0.set_write_timeout(Some(Duration::from_secs(1))).unwrap();
+    // The answers to these would fill the memory cap twice.
+    let mut pings = repeat_n(Raw::Ping(vec![0_u8; 125].into()), 1_000_000);
+    assert!(pings.any(|ping| deaf.socket.write(ping).is_err()));
+    other.round_trip();
+}
