@@ -9,7 +9,7 @@ use std::{
 
 use kickback_protocol::{
     ClientMessage, Codec, FRAME, Frame, Input, MatchmakingRequest, Message, Mode, Ping,
-    PlayerInput, Refusal, Seat,
+    PlayerInput, Refusal, Seat, ServerMessage,
 };
 use tokio_tungstenite::tungstenite::{Message as Raw, WebSocket, protocol::Role};
 
@@ -75,8 +75,22 @@ fn only_the_offender_is_closed() {
     // The other room has closed every frame that was due meanwhile, and skipped none.
     let due = start.elapsed().div_duration_f32(FRAME) as u32;
     bystander.send(Ping::default());
-    (0..due).for_each(|frame| assert_eq!(next!(bystander, FrameInput).frame, Frame(frame)));
-    assert!(Frame::of(next!(bystander, Pong).log_end).0 + 1 >= due);
+    let mut closed = 0;
+    loop {
+        match bystander.receive() {
+            ServerMessage::FrameInput(input) => {
+                assert_eq!(input.frame, Frame(closed));
+                closed += 1;
+            }
+            // A room answers before it looks at its clock, so only a second answer follows them all.
+            ServerMessage::Pong(pong) if pong.sent == 0 => {
+                bystander.send(Ping { sent: 1, ..Ping::default() });
+            }
+            ServerMessage::Pong(_) => break,
+            _ => {}
+        }
+    }
+    assert!(closed + 1 >= due, "{closed} frames of {due}");
     assert_eq!(server.metric("room_panics_total"), 0.0);
 }
 
