@@ -60,10 +60,25 @@ fn message_rate() {
     };
     let mut under = burst(9);
     (0..9).for_each(|_| _ = next!(under, Pong));
-    assert_eq!(burst(12).refused().reason, Refusal::TooFast);
 
+    let (start, mut over, mut answered) = (Instant::now(), burst(20), 0);
+    let refused = loop {
+        match over.receive() {
+            ServerMessage::Pong(_) => answered += 1,
+            ServerMessage::Refused(refused) => break refused,
+            _ => {}
+        }
+    };
+    assert_eq!(refused.reason, Refusal::TooFast);
+    // The tenth ping is one too many, unless a busy machine let whole seconds pass.
+    assert!((9..=9 + start.elapsed().as_secs()).contains(&answered), "{answered} answers");
+
+    // Each full KiB counts as one more message.
+    let mut light = Client::join(server.address, "RATE", &lobby());
+    light.socket.send(padded_ping(9 * 1024 - 1).into()).unwrap();
+    next!(light, Pong);
     let mut heavy = Client::join(server.address, "RATE", &lobby());
-    heavy.socket.send(padded_ping(11 * 1024).into()).unwrap();
+    heavy.socket.send(padded_ping(10 * 1024).into()).unwrap();
     assert_eq!(heavy.refused().reason, Refusal::TooFast);
 }
 
@@ -228,15 +243,22 @@ fn guesses() {
 fn handshake_time() {
     let server = Server::start("--handshake-seconds 4");
     let start = Instant::now();
-    let mut half_a_request = TcpStream::connect(server.address).unwrap();
-    half_a_request.write_all(b"GET /quick HTTP/1.1\r\n").unwrap();
+    let [mut slow_request, mut half_a_request] = [(); 2].map(|()| {
+        let mut stream = TcpStream::connect(server.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.write_all(b"GET /healthz HTTP/1.0\r\n").unwrap();
+        stream
+    });
     let [under, over, quick] =
         ["/room/SLOW", "/room/SLOW", "/quick"].map(|path| Client::open(server.address, path));
     thread::sleep(Duration::from_secs(2));
+    slow_request.write_all(b"\r\n").unwrap();
     let mut under = under.ask(&lobby()).unwrap();
+    let mut answer = String::new();
+    slow_request.read_to_string(&mut answer).unwrap();
+    assert!(answer.contains("200 OK"), "{answer}");
 
     assert_eq!([over, quick].map(|client| client.refused().reason), [Refusal::Timeout; 2]);
-    half_a_request.set_read_timeout(Some(PATIENCE)).unwrap();
     half_a_request.read_to_end(&mut Vec::new()).unwrap();
     assert!(start.elapsed() >= Duration::from_secs(4));
     under.round_trip();

@@ -1,6 +1,10 @@
 //! Signaling and STUN over real sockets, with each of their limits.
 
-use std::{net::UdpSocket, thread, time::Duration};
+use std::{
+    net::UdpSocket,
+    thread,
+    time::{Duration, Instant},
+};
 
 use kickback_protocol::Refusal;
 use kickback_signaling::MAX_PEERS;
@@ -112,9 +116,14 @@ fn message_rate() {
     let [mut under, mut over, mut receiver] = [(); 3].map(|()| Peer::join(&server, "/signal/RATE"));
     (0..10).for_each(|_| under.signal(&receiver, "candidate"));
     (0..10).for_each(|_| _ = receiver.next_signal());
-    (0..12).for_each(|_| over.client.socket.write(r#""KeepAlive""#.into()).unwrap());
+    let start = Instant::now();
+    (0..20).for_each(|_| over.client.socket.write(signal(&receiver, "more").into()).unwrap());
     over.client.socket.flush().unwrap();
     over.assert_refused(Refusal::TooFast);
+    let events = std::iter::repeat_with(|| receiver.event().unwrap());
+    let passed = events.take_while(|event| event.get("Signal").is_some()).count() as u64;
+    // The eleventh is one too many, unless a busy machine let whole seconds pass.
+    assert!((10..=10 + start.elapsed().as_secs()).contains(&passed), "{passed} signals");
 }
 
 #[test]
