@@ -44,7 +44,8 @@ for (const mode of MODES) {
     const url = await server(t);
     const native = bot(t, url, `--room PLAY --mode ${mode} --seconds 10`);
     await seated(url, 1);
-    const game = await (await newWindow(t)).open(`${url}/r/play?draw=0`);
+    // As copied from the end of a sentence.
+    const game = await (await newWindow(t)).open(`${url}/r/play.?draw=0`);
     const report = await native;
     const status = await game.reaches(report.tick - 60);
     assertAgreement(300, report, status);

@@ -25,7 +25,8 @@ impl Address {
         let option =
             |name| url.query_pairs().find(|pair| pair.0 == name).map(|pair| pair.1.into_owned());
         let linked = |link: &str| {
-            let (_, code) = link.trim_end_matches('/').rsplit_once("/r/")?;
+            // A link at the end of a sentence may be copied with the full stop.
+            let (_, code) = link.trim_end_matches(['/', '.']).rsplit_once("/r/")?;
             (!code.contains(['/', '.'])).then(|| code.to_owned())
         };
         let room =
