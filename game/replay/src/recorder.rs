@@ -1,6 +1,6 @@
 //! Turns confirmed ticks into bytes that are only ever appended. It has no clock and no file.
 
-use std::{env::consts, mem, sync::Arc};
+use std::{env::consts, iter, mem, sync::Arc};
 
 use kickback_protocol::{GameStart, Hex64, Lobby, Log, MAX_SEATS, MatchOver, Name, Step, Tick};
 use kickback_sim::{FINGERPRINT, View};
@@ -116,20 +116,36 @@ impl Recorder {
 
     /// A whole file about a divergence found at `tick`: the log, and the exact `views` around it.
     pub fn desync_report(&self, tick: Tick, log: &Log, views: &[Arc<View>]) -> Vec<u8> {
+        self.desync_pieces(tick, log.clone(), views.to_vec()).collect::<Vec<_>>().concat()
+    }
+
+    /// The same file in small pieces, each compressed when it is asked for. On `rubble` all of them
+    /// together take longer than a frame.
+    pub fn desync_pieces(
+        &self,
+        tick: Tick,
+        log: Log,
+        views: Vec<Arc<View>>,
+    ) -> impl Iterator<Item = Vec<u8>> + Send + use<> {
         let scene = views.first().map_or_else(|| self.header.scene.clone(), |at| Scene::store(at));
-        let mut file = begin(&Header { desync: Some(tick.0), scene, ..self.header.clone() });
-        for from in Tick(0).until(log.end()).step_by(SEGMENT_TICKS) {
-            let ticks = from.until(log.end()).take(SEGMENT_TICKS);
+        let header = begin(&Header { desync: Some(tick.0), scene, ..self.header.clone() });
+        let end = log.end();
+        let segments = Tick(0).until(end).step_by(SEGMENT_TICKS).map(move |from| {
+            let ticks = from.until(end).take(SEGMENT_TICKS);
             let entries = ticks.map(|tick| Entry::store(&log.step(tick))).collect();
             let segment = Segment { first: from.0 + 1, entries, names: Vec::new() };
-            Block::Segment(Packed::new(&segment), None).append_to(&mut file);
-        }
-        for view in views {
+            Block::Segment(Packed::new(&segment), None)
+        });
+        let states = views.into_iter().map(|view| {
             let bodies: Vec<_> = view.bodies.iter().map(store_exact).collect();
-            Block::Exact(view.tick.0, Packed::new(&bodies)).append_to(&mut file);
-        }
-        Block::End(End::Finished).append_to(&mut file);
-        file
+            Block::Exact(view.tick.0, Packed::new(&bodies))
+        });
+        let blocks = segments.chain(states).chain([Block::End(End::Finished)]);
+        iter::once(header).chain(blocks.map(|block| {
+            let mut piece = Vec::new();
+            block.append_to(&mut piece);
+            piece
+        }))
     }
 
     /// Makes the next [`take_bytes`](Recorder::take_bytes) include every tick so far.

@@ -1,20 +1,26 @@
 //! Writes each match to a file as it is played, and a report when it desyncs.
 
 use std::{
+    collections::VecDeque,
     io,
     sync::{Arc, Mutex, MutexGuard},
+    time::Duration,
 };
 
 use bevy::prelude::*;
 use kickback_netcode::{Connection, Record};
 use kickback_protocol::{Lobby, MatchOver};
 use kickback_replay::{Recorder, Replay};
+use web_time::Instant;
 
 use crate::{
     platform::{self, FileKind, Platform, Sink},
     screens::Toasts,
     session::Session,
 };
+
+/// Building desync reports takes one part in this many of a frame's time.
+const REPORT_SHARE: u32 = 8;
 
 /// Turns the netcode's records into bytes. It is shared, so that a hidden tab, which gets no
 /// frames, can go on doing that from a timer: each record holds a whole view.
@@ -30,6 +36,14 @@ struct Tape {
     bytes: Vec<u8>,
     /// What the next frame has to store.
     unstored: Vec<Storing>,
+    unbuilt: VecDeque<Report>,
+}
+
+/// A desync report that is being built.
+struct Report {
+    title: String,
+    bytes: Vec<u8>,
+    rest: Box<dyn Iterator<Item = Vec<u8>> + Send>,
 }
 
 enum Storing {
@@ -80,8 +94,12 @@ impl Tape {
                 self.append(bytes);
             }
             (Record::Desync { tick, log, views }, Some(recorder)) => {
-                let bytes = recorder.desync_report(tick, &log, &views);
-                self.unstored.push(Storing::Report { title: self.title.clone(), bytes });
+                let rest = Box::new(recorder.desync_pieces(tick, log, views));
+                self.unbuilt.push_back(Report {
+                    title: self.title.clone(),
+                    bytes: Vec::new(),
+                    rest,
+                });
             }
             (Record::End(over), _) => self.finish(over.as_ref()),
             (_, None) => {}
@@ -104,6 +122,22 @@ impl Tape {
         if let Some(recorder) = self.recorder.take() {
             self.append(recorder.finish(over));
             self.unstored.push(Storing::Close);
+        }
+    }
+
+    /// Builds at least one piece of a report, and more until `budget` is spent.
+    fn build_reports(&mut self, budget: Duration) {
+        let started = Instant::now();
+        while let Some(mut report) = self.unbuilt.pop_front() {
+            if let Some(piece) = report.rest.next() {
+                report.bytes.extend(piece);
+                self.unbuilt.push_front(report);
+            } else {
+                self.unstored.push(Storing::Report { title: report.title, bytes: report.bytes });
+            }
+            if started.elapsed() >= budget {
+                break;
+            }
         }
     }
 }
@@ -137,6 +171,7 @@ pub(super) fn record(
     (recordings, session, platform): (Res<Recordings>, Option<Res<Session>>, Res<Platform>),
     mut file: ResMut<OpenFile>,
     mut toasts: ResMut<Toasts>,
+    time: Res<Time<Real>>,
     exits: MessageReader<AppExit>,
 ) {
     if let Some(session) = &session {
@@ -146,9 +181,52 @@ pub(super) fn record(
     if session.is_none() || !exits.is_empty() {
         tape.finish(None);
     }
+    tape.build_reports(if exits.is_empty() { time.delta() / REPORT_SHARE } else { Duration::MAX });
     for storing in tape.unstored.drain(..) {
         if let Err(error) = file.store(storing, &platform, &mut toasts) {
             toasts.trouble(format!("The recording could not be saved: {error}"));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kickback_protocol::{Arena, GameStart, Hex64, Log, Mode, Step, Tick};
+
+    use super::*;
+
+    /// Starts a match on `tape`, and has it desync `count` times.
+    fn desync(tape: &mut Tape, count: usize) {
+        let start = GameStart {
+            match_id: Hex64(1),
+            player_id: None,
+            token: None,
+            mode: Mode::Lockstep,
+            strict: false,
+            arena: Arena::Table,
+            seed: 1,
+            seconds: 60,
+            log_end: None,
+            round: 0,
+        };
+        let lobby = Lobby { options: default(), host: None, players: Vec::new(), spectators: 0 };
+        let (mut world, mut log) = (kickback_sim::World::new(start.settings()), Log::default());
+        world.step(&Step::default());
+        log.push(&Step::default());
+        let record = Record::Desync { tick: Tick(1), log, views: vec![Arc::new(world.view())] };
+        tape.take(Record::Start(start), &lobby);
+        (0..count).for_each(|_| tape.take(record.clone(), &lobby));
+    }
+
+    #[test]
+    fn a_report_is_built_over_several_frames_and_stored_whole() {
+        let mut tape = Tape::default();
+        desync(&mut tape, 1);
+        tape.build_reports(Duration::ZERO);
+        assert!(tape.unstored.is_empty());
+        (0..10).for_each(|_| tape.build_reports(Duration::ZERO));
+        let [Storing::Report { bytes, .. }] = &tape.unstored[..] else { panic!("no report") };
+        let info = Replay::from_bytes(bytes).unwrap().info().clone();
+        assert_eq!((info.desync, info.ending), (Some(Tick(1)), kickback_replay::Ending::Finished));
     }
 }
