@@ -21,6 +21,8 @@ use crate::{
 
 /// Building desync reports takes one part in this many of a frame's time.
 const REPORT_SHARE: u32 = 8;
+/// Of one match. A hostile peer can cause any number of repairs, and a report can take megabytes.
+const MAX_REPORTS: usize = 4;
 
 /// Turns the netcode's records into bytes. It is shared, so that a hidden tab, which gets no
 /// frames, can go on doing that from a timer: each record holds a whole view.
@@ -37,6 +39,8 @@ struct Tape {
     /// What the next frame has to store.
     unstored: Vec<Storing>,
     unbuilt: VecDeque<Report>,
+    /// How many reports the latest match has had.
+    reports: usize,
 }
 
 /// A desync report that is being built.
@@ -86,6 +90,7 @@ impl Tape {
                 self.recorder = Some(Recorder::new(&start, platform::unix_time().as_secs()));
                 self.title = format!("{}_{}", start.arena, start.mode);
                 self.bytes.clear();
+                self.reports = 0;
             }
             (Record::Tick { step, view, hash }, Some(recorder)) => {
                 recorder.names(lobby);
@@ -93,7 +98,9 @@ impl Tape {
                 let bytes = recorder.take_bytes();
                 self.append(bytes);
             }
+            (Record::Desync { .. }, _) if self.reports == MAX_REPORTS => {}
             (Record::Desync { tick, log, views }, Some(recorder)) => {
+                self.reports += 1;
                 let rest = Box::new(recorder.desync_pieces(tick, log, views));
                 self.unbuilt.push_back(Report {
                     title: self.title.clone(),
@@ -228,5 +235,15 @@ mod tests {
         let [Storing::Report { bytes, .. }] = &tape.unstored[..] else { panic!("no report") };
         let info = Replay::from_bytes(bytes).unwrap().info().clone();
         assert_eq!((info.desync, info.ending), (Some(Tick(1)), kickback_replay::Ending::Finished));
+    }
+
+    #[test]
+    fn each_match_saves_only_its_first_reports() {
+        let mut tape = Tape::default();
+        desync(&mut tape, 100);
+        desync(&mut tape, 1);
+        tape.build_reports(Duration::MAX);
+        let reports = tape.unstored.iter().filter(|it| matches!(it, Storing::Report { .. }));
+        assert_eq!(reports.count(), MAX_REPORTS + 1);
     }
 }
