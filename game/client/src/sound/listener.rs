@@ -23,6 +23,7 @@ pub struct Moment {
     phase: Phase,
     /// The second that a countdown shows.
     count: Option<u32>,
+    mine: Option<Seat>,
 }
 
 pub fn listen(
@@ -33,12 +34,16 @@ pub fn listen(
     rig: Res<Rig>,
 ) {
     plays.write_batch(cues.read().map(|&cue| Sound::Menu(cue).into()));
-    // A match that merely runs behind a menu is silent.
-    let view =
-        shown.view.as_ref().filter(|_| rig.mode != CameraMode::Orbit || shown.mine.is_some());
-    let before = std::mem::replace(&mut *last, view.map(Moment::of));
-    let Some(view) = view else { return };
-    plays.write_batch(call(before, Moment::of(view), &view.status, shown.mine).map(Play::from));
+    // A match that merely runs behind a menu is silent. Its end is still called: a nearby room
+    // announces the result before any frame has shown the last tick.
+    let played = last.is_some_and(|last| last.mine.is_some());
+    let view = shown.view.as_ref().filter(|view| {
+        rig.mode != CameraMode::Orbit || (played && view.status.phase == Phase::Over)
+    });
+    let now = view.map(|view| Moment::of(view, shown.mine));
+    let before = std::mem::replace(&mut *last, now);
+    let Some((view, now)) = view.zip(now) else { return };
+    plays.write_batch(call(before, now, &view.status).map(Play::from));
 
     let mut heard: Vec<_> = view.effects.iter().map(|effect| hear(effect, view, &rig)).collect();
     heard.sort_by(|a, b| (b.gains[0] + b.gains[1]).total_cmp(&(a.gains[0] + a.gains[1])));
@@ -46,7 +51,7 @@ pub fn listen(
 }
 
 impl Moment {
-    fn of(view: &View) -> Moment {
+    fn of(view: &View, mine: Option<Seat>) -> Moment {
         let seconds = |ticks: u32| ticks.div_ceil(TICKS_PER_SECOND);
         let Status { phase, remaining, .. } = view.status;
         let count = match phase {
@@ -54,18 +59,19 @@ impl Moment {
             Phase::Play => Some(seconds(remaining)).filter(|&left| left <= LAST_SECONDS),
             _ => None,
         };
-        Moment { tick: view.tick, phase, count: count.filter(|&left| left > 0) }
+        Moment { tick: view.tick, phase, count: count.filter(|&left| left > 0), mine }
     }
 }
 
 /// What the referee does on going from one moment to the next.
-fn call(before: Option<Moment>, now: Moment, status: &Status, mine: Option<Seat>) -> Option<Sound> {
+fn call(before: Option<Moment>, now: Moment, status: &Status) -> Option<Sound> {
     let counting = matches!(now.phase, Phase::KickOff(_));
     let Some(before) = before else { return counting.then_some(Sound::Count) };
     if now.tick > before.tick + MAX_STRIDE || now.tick + MAX_STRIDE < before.tick {
         return None;
     }
-    let lost = mine
+    let lost = before
+        .mine
         .map(Seat::team)
         .is_some_and(|team| status.score[team.index()] < status.score[team.other().index()]);
     match (before.phase, now.phase) {
@@ -150,6 +156,19 @@ mod tests {
     #[test]
     fn a_match_behind_a_menu_is_silent() {
         assert_eq!(calls(CameraMode::Orbit), []);
+    }
+
+    #[test]
+    fn the_end_is_called_even_if_the_result_is_up_by_its_first_frame() {
+        let mut app = app(CameraMode::Follow);
+        let mut view = World::new(Settings::new(Arena::Pitch, 1)).view();
+        (view.status.phase, view.status.score) = (Phase::Play, [0, 1]);
+        let mine = Some(Seat::ALL[0]);
+        app.insert_resource(Shown { view: Some(view.clone()), mine, ..default() }).update();
+        app.world_mut().resource_mut::<Rig>().mode = CameraMode::Orbit;
+        view.status.phase = Phase::Over;
+        assert_eq!(show(&mut app, view.clone()), [Play::from(Sound::Defeat)]);
+        assert!(show(&mut app, view).is_empty());
     }
 
     #[test]
