@@ -79,7 +79,7 @@ fn show_world(
     {
         let names = names::with_bots(session.names.clone(), &view);
         let mine = session.seat.filter(|_| matches!(session.stage, Stage::Playing));
-        *shown = Shown { view: Some(view), focus: None, mine, names };
+        *shown = Shown { view: Some(view), mine, names, ..default() };
         return;
     }
     let lobby = session.and_then(|session| session.lobby.as_ref());
@@ -90,7 +90,8 @@ fn show_world(
     let view = graphics
         .draw
         .then(|| backdrop.get_or_insert_with(|| Backdrop::new(arena)).advance(time.delta()));
-    *shown = Shown { view, ..default() };
+    let busy = session.is_some_and(|session| matches!(session.stage, Stage::CatchingUp { .. }));
+    *shown = Shown { view, busy, ..default() };
 }
 
 fn aim_camera(

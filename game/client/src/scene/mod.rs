@@ -50,6 +50,8 @@ pub struct Shown {
     pub mine: Option<Seat>,
     /// The name tags, by seat.
     pub names: [Option<String>; MAX_SEATS],
+    /// Whether other work fills the frame, so that its length says nothing about the graphics.
+    pub busy: bool,
 }
 
 fn begin_picture(

@@ -5,6 +5,8 @@ use std::time::Duration;
 use bevy::{prelude::*, render::renderer::RenderAdapterInfo};
 use serde::{Deserialize, Serialize};
 
+use super::Shown;
+
 /// Frames are judged in spells of this length, so that one hitch changes nothing.
 const SPELL: Duration = Duration::from_secs(2);
 /// A spell also needs this many frames: a tab that was hidden comes back with one very long one.
@@ -109,8 +111,13 @@ pub fn start_governor(mut commands: Commands, adapter: Option<Res<RenderAdapterI
     commands.insert_resource(Governor::new(if software { Quality::Low } else { Quality::High }));
 }
 
-pub fn govern(mut governor: ResMut<Governor>, graphics: Res<Graphics>, time: Res<Time<Real>>) {
-    if graphics.draw && graphics.quality.is_none() {
+pub fn govern(
+    mut governor: ResMut<Governor>,
+    graphics: Res<Graphics>,
+    shown: Res<Shown>,
+    time: Res<Time<Real>>,
+) {
+    if graphics.draw && graphics.quality.is_none() && !shown.busy {
         governor.observe(time.delta());
     }
 }
@@ -135,6 +142,20 @@ mod tests {
     #[test]
     fn hitches_and_hidden_tabs_do_not() {
         assert_eq!(level_after([60_000, 400, 16, 16, 16].repeat(20)), Quality::High);
+    }
+
+    #[test]
+    fn nor_do_frames_that_other_work_fills() {
+        let mut app = App::new();
+        app.add_plugins(bevy::time::TimePlugin).add_systems(Update, govern);
+        let frame = bevy::time::TimeUpdateStrategy::ManualDuration(Duration::from_millis(100));
+        app.insert_resource(frame).insert_resource(Governor::new(Quality::High));
+        app.init_resource::<Graphics>();
+        for (busy, level) in [(true, Quality::High), (false, Quality::Low)] {
+            app.insert_resource(Shown { busy, ..default() });
+            (0..50).for_each(|_| app.update());
+            assert_eq!(app.world().resource::<Governor>().level, level);
+        }
     }
 
     #[test]
