@@ -52,6 +52,10 @@ pub(super) fn show_keys(
     mut events: MessageReader<WindowEvent>,
     mut changing: Local<Option<Action>>,
 ) {
+    // The end of a match closes this page even while it waits for a key.
+    if overlay.is_changed() {
+        *changing = None;
+    }
     for event in events.read() {
         if let WindowEvent::KeyboardInput(key) = event
             && key.state.is_pressed()

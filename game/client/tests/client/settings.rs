@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use kickback::{
     platform::Launch,
     scene::Quality,
+    screens::Overlay,
     session::Choices,
     settings::{Action, Settings},
     sound::Volume,
@@ -39,6 +40,21 @@ fn the_generated_name_stays_and_the_name_flag_does_not_replace_it() {
     let flagged = home.start(Launch { name: Some(Name::new("Guest")), ..default() });
     assert_eq!(flagged.get::<Choices>().name.as_str(), "Guest");
     assert_eq!(restart(flagged).get::<Choices>().name, generated);
+}
+
+#[test]
+fn a_keys_page_that_was_closed_while_it_waited_for_a_key_binds_none_later() {
+    let mut game = Game::new();
+    for control in ["Settings", "Keys", "Jump"] {
+        game.click(control);
+    }
+    assert!(game.shows("Press a key"));
+    game.app.insert_resource(Overlay::None);
+    game.settle();
+    game.click("Settings");
+    game.click("Keys");
+    game.tap_key(KeyCode::KeyJ);
+    assert_eq!(game.get::<Settings>().keys.key(Action::Jump), KeyCode::Space);
 }
 
 /// Every release must read this.
