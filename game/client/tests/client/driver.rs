@@ -111,6 +111,10 @@ impl Home {
             synchronous_pipeline_compilation: true,
             ..default()
         });
+        // Tests must not be heard, feel a real gamepad, or warn of a missing sound card.
+        #[cfg(any(not(target_os = "linux"), feature = "linux-devices"))]
+        let engine =
+            engine.disable::<bevy::audio::AudioPlugin>().disable::<bevy::gilrs::GilrsPlugin>();
         let mut app = App::new();
         let platform = Platform(Box::new(Desktop::new(self.path(), self.path())));
         app.add_plugins(engine).insert_resource(launch).insert_resource(platform);
