@@ -49,7 +49,7 @@ impl Playback {
             };
             let ending = &replay.info().ending;
             if matches!(ending, Ending::CutOff | Ending::Damaged { .. }) && !only_goals {
-                toasts.trouble(format!("This replay plays as far as it goes: {ending}"));
+                toasts.trouble(format!("This replay is {ending}."));
             }
             world.insert_resource(Playback {
                 replay,

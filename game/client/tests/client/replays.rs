@@ -78,7 +78,7 @@ fn a_cut_off_file_plays_and_says_so_and_other_bad_ones_get_a_message() {
         assert_eq!(game.page(), Some("Kickback"));
     }
     game.open_file(file);
-    game.until_text("as far as it goes");
+    game.until_text("This replay is cut off, and plays as far as it goes.");
     assert!(game.app.world().contains_resource::<Playback>());
 }
 
