@@ -39,6 +39,7 @@ impl Client {
                 self.notices
                     .extend((gone.reason == Elimination::OutOfSync).then_some(Notice::Unseated));
                 self.request.join.spectate = true;
+                self.game.iter_mut().for_each(|game| game.lose_seat(&mut self.uplink, now));
             }
             ServerMessage::PlayerEliminated(gone) => {
                 let player = self.lobby.as_ref().and_then(|lobby| lobby.player(gone.player_id));

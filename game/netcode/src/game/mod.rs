@@ -112,6 +112,14 @@ impl Game {
         self.start = start;
     }
 
+    /// This player now watches. Only seats hear of epochs, so no stop will come to end a session.
+    pub fn lose_seat(&mut self, uplink: &mut Uplink, now: Duration) {
+        if self.start.mode == Mode::Rollback && self.result.is_none() {
+            let start = GameStart { log_end: Some(self.timeline.verified), ..self.start.clone() };
+            self.rejoin(start, uplink, now);
+        }
+    }
+
     /// The socket has gone. A session plays on; anything else waits for the room.
     pub fn disconnect(&mut self) {
         self.input_clock = None;

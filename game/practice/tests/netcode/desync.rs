@@ -38,6 +38,9 @@ fn a_majority_unseats_a_world_that_keeps_drifting() {
         assert!(lab.peers[1].client.take_notices().contains(&Notice::Unseated));
         assert_eq!((lab.peers[1].client.seat(), lab.peers[0].client.report().restarts), (None, 0));
         lab.assert_agree([0, 2]);
+        lab.run(secs(3));
+        let behind = lab.log().end().since(lab.peers[1].tick());
+        assert!(behind < 60, "the unseated player does not watch: {}", lab.describe());
     }
 }
 
