@@ -89,6 +89,11 @@ impl Frames {
         Ok(())
     }
 
+    /// The player in `seat` has a new connection, which starts from neutral input.
+    pub fn forget(&mut self, seat: Seat) {
+        self.commands[seat.index()] = Commands::default();
+    }
+
     /// When the open frame closes, unless a command arrives first. None after the last frame.
     pub fn deadline(&self, ledger: &Ledger, table: &Table) -> Option<Duration> {
         let lacks_command = |seat: Seat| {

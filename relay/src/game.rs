@@ -88,12 +88,23 @@ impl Game {
         epoch: Option<u32>,
         now: Duration,
     ) -> Option<EpochResume> {
-        let Netcode::Rollback(epochs) = &mut self.netcode else { return None };
-        let resume = epoch.and_then(|epoch| epochs.resume(seat, epoch, now));
-        if resume.is_none() {
-            epochs.forget(seat);
+        match &mut self.netcode {
+            Netcode::Lockstep(frames) => {
+                frames.forget(seat);
+                // The client waits for the log to give it the seat, even if it is back within a frame.
+                if self.ledger.is_played(seat) {
+                    self.ledger.interrupt(seat);
+                }
+                None
+            }
+            Netcode::Rollback(epochs) => {
+                let resume = epoch.and_then(|epoch| epochs.resume(seat, epoch, now));
+                if resume.is_none() {
+                    epochs.forget(seat);
+                }
+                resume
+            }
         }
-        resume
     }
 
     pub fn eliminate(&mut self, seat: Seat, reason: Elimination, table: &mut Table) {

@@ -68,7 +68,7 @@ impl Ledger {
         self.filled[seat.index()] |= empty && self.control[seat.index()] != Control::Nobody;
     }
 
-    /// Some of the seat's inputs were filled in, which the log should show.
+    /// The seat's player was cut off for a moment, which the log should show.
     pub fn interrupt(&mut self, seat: Seat) {
         self.interrupted[seat.index()] = true;
     }

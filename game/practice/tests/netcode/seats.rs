@@ -109,6 +109,28 @@ fn a_broken_socket_reconnects_by_itself() {
 }
 
 #[test]
+fn a_lockstep_player_who_is_back_within_a_frame_has_control_again() {
+    let mut lab = Lab::playing(Mode::Lockstep, 2, NetProfile::default());
+    let logged = |lab: &Lab| lab.log().step(lab.log().end()).inputs[1];
+    // Each round falls on another part of a frame.
+    for _ in 0..3 {
+        lab.peers[1].hold(Input::moving(1.0, 0.0));
+        lab.run(ms(1010));
+        assert_eq!(logged(&lab), Input::moving(1.0, 0.0), "{}", lab.describe());
+
+        // Only the client sees its socket break, and the key comes up meanwhile.
+        let now = lab.now;
+        lab.peers[1].port = lab.hub.port();
+        lab.peers[1].client.deliver(Incoming::Closed("The network changed.".into()), now);
+        lab.peers[1].hold(Input::NEUTRAL);
+        lab.run(secs(1));
+        assert!(lab.controls(1), "{}", lab.describe());
+        assert_eq!(logged(&lab), Input::NEUTRAL, "{}", lab.describe());
+    }
+    lab.assert_clean(0..2);
+}
+
+#[test]
 fn a_seat_is_kept_for_30_seconds() {
     for mode in MODES {
         let mut lab = Lab::playing(mode, 3, HOME);
