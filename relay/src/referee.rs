@@ -51,7 +51,8 @@ impl Referee {
         if report.round == self.round && tick.is_hashed() && tick > self.judged && tick <= MAX_TICK
         {
             let ballot = self.ballots.entry(tick).or_default();
-            ballot.votes[seat.index()].get_or_insert(report.state);
+            // The last word counts: an earlier one may be a late report of the match before.
+            ballot.votes[seat.index()] = Some(report.state);
             self.latest[seat.index()] = tick;
         }
     }
