@@ -205,8 +205,12 @@ impl Room {
             (Some(game @ Game { result: None, .. }), _) => {
                 game.announce(conn, true, &mut self.table)
             }
+            // The match may have ended while their socket was broken. A spectator has no token to
+            // say so, but does not ask to create the room either.
             (Some(Game { id, result: Some(result), .. }), _)
-                if request.token.is_some_and(|t| t.match_id == *id) =>
+                if request
+                    .token
+                    .map_or(request.spectate && !request.create, |token| token.match_id == *id) =>
             {
                 self.table.members.send(conn, result.clone());
             }

@@ -200,6 +200,23 @@ fn a_hundred_spectators_come_and_go_without_slowing_the_players() {
 }
 
 #[test]
+fn a_spectator_whose_socket_was_broken_at_the_end_gets_the_result() {
+    for mode in MODES {
+        let mut lab = Lab::playing(mode, 2, HOME);
+        let mut watch = request(mode, 2, HOME);
+        watch.join.spectate = true;
+        let spectator = lab.add(watch);
+        lab.run(secs(2));
+        lab.peers[spectator].frozen_until = lab.now + secs(1);
+        lab.hub.break_socket(lab.peers[spectator].port, lab.now);
+        (0..2).for_each(|player| lab.peers[player].client.leave());
+        lab.run(secs(3));
+        let stage = lab.peers[spectator].client.stage();
+        assert!(matches!(stage, Stage::Over(_)), "{}", lab.describe());
+    }
+}
+
+#[test]
 fn another_version_is_refused_before_it_plays() {
     let mut lab = Lab::playing(Mode::Lockstep, 2, HOME);
     let mut stale = request(Mode::Lockstep, 2, HOME);
