@@ -314,7 +314,12 @@ impl Room {
                 roster.replace(free, occupant);
                 self.table.welcome(conn, Some(free));
             }
-            Command::Leave => self.eliminate(seat, Elimination::Left),
+            Command::Leave => {
+                self.eliminate(seat, Elimination::Left);
+                if self.table.members.spectators() > self.table.config.max_spectators {
+                    self.close(conn, Refusal::TooManySpectators.into(), now);
+                }
+            }
             Command::Configure(options) if host && !playing => {
                 (self.options, roster.changed) = (options.clamped(), true);
             }

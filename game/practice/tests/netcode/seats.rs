@@ -1,9 +1,11 @@
 //! Coming and going, in both modes: late joins, reconnects, hidden tabs, spectators and rematches.
 
 use kickback_netcode::{Incoming, NetProfile, Notice, Outgoing, Request, Stage};
+use kickback_practice::Hub;
 use kickback_protocol::{
     Command, Elimination, Event, Hex64, Input, Mode, Name, Refusal, RoomOptions, Seat, Team, Tick,
 };
+use kickback_relay::RoomConfig;
 
 use crate::lab::{Lab, MODES, ms, request, secs};
 
@@ -214,6 +216,20 @@ fn a_spectator_whose_socket_was_broken_at_the_end_gets_the_result() {
         let stage = lab.peers[spectator].client.stage();
         assert!(matches!(stage, Stage::Over(_)), "{}", lab.describe());
     }
+}
+
+#[test]
+fn giving_up_a_seat_is_no_way_past_the_limit_on_spectators() {
+    let mut lab = Lab::new(1);
+    lab.hub = Hub::new(RoomConfig { max_spectators: 1, ..RoomConfig::default() }, 1);
+    for _ in 0..2 {
+        let peer = lab.add(request(Mode::Lockstep, 0, NetProfile::LAN));
+        lab.run(ms(100));
+        lab.peers[peer].client.command(Command::Leave);
+        lab.run(ms(100));
+    }
+    assert_eq!(lab.peers[0].client.stage(), Stage::Lobby);
+    assert_eq!(lab.peers[1].client.stage(), refused(Refusal::TooManySpectators));
 }
 
 #[test]
