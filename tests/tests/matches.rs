@@ -68,6 +68,28 @@ fn signaling_can_run_as_a_server_of_its_own() {
 }
 
 #[test]
+fn players_who_lose_only_the_relay_in_the_lobby_link_directly_again() {
+    let _turn = real_time();
+    let host = Host::isolated();
+    let signaling = Server::start(&host, "signaling");
+    let flags = format!("relay --signaling {}/signal", signaling.url);
+    let mut relay = Server::start(&host, &flags);
+    let url = relay.url.clone();
+    let start = || Bot::start(&host, &url, "--room again --mode rollback --players 3 --seconds 8");
+    let mut bots = vec![start(), start()];
+    sleep(Duration::from_secs(4));
+    relay.process.kill();
+    let address = url.trim_start_matches("http://");
+    let _relay = Server::start(&host, &format!("{flags} --listen {address}"));
+    for bot in &mut bots {
+        bot.0.wait_for("Connected again");
+    }
+    bots.push(start());
+    let reports = finish(bots);
+    assert!(reports.iter().all(|report| report.links == ["direct"; 2]), "{reports:?}");
+}
+
+#[test]
 fn a_strict_match_and_a_relayed_one_are_played_to_their_result() {
     let _turn = real_time();
     let host = Host::local();

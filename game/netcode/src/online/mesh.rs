@@ -43,6 +43,8 @@ pub(super) struct Mesh {
     ice: RtcIceServerConfig,
     signaling: Option<WebSocket>,
     id: Option<PeerId>,
+    /// The room's last lobby had that id.
+    listed: bool,
     contacts: BTreeMap<PeerId, Contact>,
     requests: (UnboundedSender<PeerRequest>, UnboundedReceiver<PeerRequest>),
     next_connect: Duration,
@@ -59,6 +61,7 @@ impl Mesh {
             ice: RtcIceServerConfig { urls: server.ice_servers(rendezvous), username, credential },
             signaling: None,
             id: None,
+            listed: false,
             contacts: BTreeMap::new(),
             requests: mpsc::unbounded(),
             next_connect: Duration::ZERO,
@@ -86,6 +89,12 @@ impl Mesh {
                 .find(|player| player.peer == Some(id.0.into_bytes()))
                 .map(|player| player.player_id)
         };
+        // A room that seats this player anew has forgotten the id, so the others have dropped their
+        // links to it. Only a new id makes them offer again.
+        let listed = self.id.is_some_and(|id| seat_of(&id).is_some());
+        if std::mem::replace(&mut self.listed, listed) && !listed && self.id.is_some() {
+            self.hang_up(now);
+        }
         self.contacts.retain(|id, contact| {
             let Some(seat) = seat_of(id) else { return contact.link.is_none() };
             let next_handshake = &mut self.next_handshake[seat.index()];
@@ -127,9 +136,7 @@ impl Mesh {
         }
         while let Some(received) = self.signaling.as_mut().and_then(WebSocket::receive) {
             let Ok(text) = received else {
-                (self.signaling, self.id, self.next_connect) = (None, None, now + RETRY_INTERVAL);
-                self.contacts.retain(|_, contact| contact.link.is_some());
-                self.contacts.values_mut().for_each(|contact| contact.current = false);
+                self.hang_up(now);
                 break;
             };
             if let Ok(event) = serde_json::from_slice(&text) {
@@ -144,6 +151,12 @@ impl Mesh {
             let text = serde_json::to_vec(&request).expect("a request is plain data");
             self.signaling.iter().for_each(|signaling| signaling.send(text.clone()));
         }
+    }
+
+    fn hang_up(&mut self, now: Duration) {
+        (self.signaling, self.id, self.next_connect) = (None, None, now + RETRY_INTERVAL);
+        self.contacts.retain(|_, contact| contact.link.is_some());
+        self.contacts.values_mut().for_each(|contact| contact.current = false);
     }
 
     fn handle(&mut self, event: PeerEvent) {
