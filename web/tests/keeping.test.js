@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { newWindow } from "./browser.js";
+import { newTab, newWindow } from "./browser.js";
 import { bot, SCRATCH, seated, server, tool } from "./programs.js";
 
 /**
@@ -98,4 +98,21 @@ test("with storage switched off the game says so, and plays", async (t) => {
   await game.startAgainstBot();
   await game.sees("a message", ({ messages }) => /recording.*no storage/.test(messages.join()));
   await game.inControl();
+});
+
+test("a tab that is closed while hidden has kept its replay up to then", async (t) => {
+  const [url, file] = [await server(t), join(SCRATCH, "hidden.kbreplay")];
+  bot(t, url, "--room BLIND");
+  const hidden = await (await newTab(t)).open(`${url}/r/BLIND?draw=0`);
+  await hidden.inControl();
+  const front = await newTab(t);
+  await hidden.until("hiding", () => hidden.page.evaluate(() => document.hidden));
+  const since = (await hidden.status()).tick;
+  await hidden.reaches(since + 420);
+  await hidden.page.close();
+
+  await (await front.open(`${url}/?draw=0`)).click("Replays");
+  const [download] = await Promise.all([front.page.waitForEvent("download"), front.click("Save")]);
+  await download.saveAs(file);
+  assert((await tool(t, "kickback-replay", ["info", file])).ticks >= since + 180);
 });

@@ -11,7 +11,7 @@ pub use recording::Recordings;
 use crate::Frame;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Recordings>().init_resource::<recording::OpenFile>();
+    app.init_resource::<Recordings>();
     app.add_systems(Update, (playback::take_opened, playback::advance).chain().in_set(Frame::Play));
     // After the window has asked to close, so that the match's last seconds are kept too.
     app.add_systems(Last, recording::record.after(bevy::window::ExitSystems));

@@ -36,8 +36,11 @@ struct Tape {
     title: String,
     /// All of the latest match.
     bytes: Vec<u8>,
-    /// What the next frame has to store.
     unstored: Vec<Storing>,
+    /// The running match's file; none once writing has failed.
+    file: Option<Box<dyn Sink>>,
+    /// Where reports were saved, and what could not be, for the next frame to tell.
+    news: Vec<io::Result<String>>,
     unbuilt: VecDeque<Report>,
     /// How many reports the latest match has had.
     reports: usize,
@@ -57,13 +60,18 @@ enum Storing {
     Report { title: String, bytes: Vec<u8> },
 }
 
-/// The running match's file; none once writing has failed.
-#[derive(Resource, Default)]
-pub(super) struct OpenFile(Option<Box<dyn Sink>>);
+/// Starts a file, as [`Host::create`](platform::Host::create) does.
+type Create<'a> = &'a dyn Fn(FileKind, &str) -> io::Result<Box<dyn Sink>>;
 
 impl Recordings {
-    /// Records what `connection` has played since the last call.
-    pub fn drain(&self, connection: &Connection) {
+    /// Records and stores what `connection` has played since the last call.
+    #[cfg(target_arch = "wasm32")]
+    pub fn keep_up(&self, connection: &Connection, create: Create) {
+        self.drain(connection);
+        self.tape().store(create);
+    }
+
+    fn drain(&self, connection: &Connection) {
         // The names can come a moment after the first ticks, which wait for them.
         let taken =
             connection.with(|client| Some((client.lobby()?.clone(), client.take_records())));
@@ -147,27 +155,26 @@ impl Tape {
             }
         }
     }
-}
 
-impl OpenFile {
-    fn store(
-        &mut self,
-        storing: Storing,
-        platform: &Platform,
-        toasts: &mut Toasts,
-    ) -> io::Result<()> {
-        match (storing, &mut self.0) {
-            (Storing::Begin { title }, _) => {
-                self.0 = Some(platform.create(FileKind::Replay, &title)?)
+    fn store(&mut self, create: Create) {
+        for storing in std::mem::take(&mut self.unstored) {
+            if let Err(error) = self.store_one(storing, create) {
+                self.news.push(Err(error));
             }
+        }
+    }
+
+    fn store_one(&mut self, storing: Storing, create: Create) -> io::Result<()> {
+        match (storing, &mut self.file) {
+            (Storing::Begin { title }, _) => self.file = Some(create(FileKind::Replay, &title)?),
             (Storing::Append(bytes), Some(file)) => {
-                file.append(bytes).inspect_err(|_| self.0 = None)?
+                file.append(bytes).inspect_err(|_| self.file = None)?
             }
-            (Storing::Append(_), None) | (Storing::Close, _) => self.0 = None,
+            (Storing::Append(_), None) | (Storing::Close, _) => self.file = None,
             (Storing::Report { title, bytes }, _) => {
-                let mut file = platform.create(FileKind::DesyncReport, &title)?;
+                let mut file = create(FileKind::DesyncReport, &title)?;
                 file.append(bytes)?;
-                toasts.tell(format!("A desync report was saved as {}", file.place()));
+                self.news.push(Ok(file.place()));
             }
         }
         Ok(())
@@ -176,7 +183,6 @@ impl OpenFile {
 
 pub(super) fn record(
     (recordings, session, platform): (Res<Recordings>, Option<Res<Session>>, Res<Platform>),
-    mut file: ResMut<OpenFile>,
     mut toasts: ResMut<Toasts>,
     time: Res<Time<Real>>,
     exits: MessageReader<AppExit>,
@@ -189,9 +195,11 @@ pub(super) fn record(
         tape.finish(None);
     }
     tape.build_reports(if exits.is_empty() { time.delta() / REPORT_SHARE } else { Duration::MAX });
-    for storing in tape.unstored.drain(..) {
-        if let Err(error) = file.store(storing, &platform, &mut toasts) {
-            toasts.trouble(format!("The recording could not be saved: {error}"));
+    tape.store(&|kind, title| platform.create(kind, title));
+    for news in tape.news.drain(..) {
+        match news {
+            Ok(place) => toasts.tell(format!("A desync report was saved as {place}")),
+            Err(error) => toasts.trouble(format!("The recording could not be saved: {error}")),
         }
     }
 }

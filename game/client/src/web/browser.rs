@@ -27,6 +27,14 @@ impl Sink for Shelved {
     }
 }
 
+pub(super) fn shelve(kind: FileKind, title: &str) -> io::Result<Box<dyn Sink>> {
+    let extension = match kind {
+        FileKind::Replay => EXTENSION,
+        FileKind::DesyncReport => REPORT_EXTENSION,
+    };
+    Ok(Box::new(Shelved(page::create_file(title, extension))))
+}
+
 impl Host for Browser {
     fn server(&mut self) -> ServerUrl {
         self.0.clone()
@@ -53,11 +61,7 @@ impl Host for Browser {
     }
 
     fn create(&self, kind: FileKind, title: &str) -> io::Result<Box<dyn Sink>> {
-        let extension = match kind {
-            FileKind::Replay => EXTENSION,
-            FileKind::DesyncReport => REPORT_EXTENSION,
-        };
-        Ok(Box::new(Shelved(page::create_file(title, extension))))
+        shelve(kind, title)
     }
 
     /// Desync reports are listed too, as there is no other way to get at them.

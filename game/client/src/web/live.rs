@@ -6,16 +6,17 @@ use bevy::prelude::*;
 use kickback_netcode::{Connection, Report};
 use wasm_bindgen::prelude::*;
 
-use super::page;
-use crate::session::Session;
+use super::{browser::shelve, page};
+use crate::{replay::Recordings, session::Session};
 
 thread_local! {
-    static CONNECTION: RefCell<Option<Connection>> = const { RefCell::new(None) };
+    static CONNECTION: RefCell<Option<(Connection, Recordings)>> = const { RefCell::new(None) };
 }
 
-pub(super) fn follow_session(session: Option<Res<Session>>) {
+pub(super) fn follow_session(session: Option<Res<Session>>, recordings: Res<Recordings>) {
     let ended = session.as_ref().is_none_or(|session| session.is_added());
-    if CONNECTION.replace(session.map(|session| session.connection.clone())).is_some() && ended {
+    let live = session.map(|session| (session.connection.clone(), recordings.clone()));
+    if CONNECTION.replace(live).is_some() && ended {
         page::close_links();
     }
 }
@@ -24,15 +25,16 @@ pub(super) fn follow_session(session: Option<Res<Session>>) {
 #[wasm_bindgen]
 pub fn pump(hidden: bool) -> bool {
     CONNECTION.with_borrow(|connection| {
-        let Some(connection) = connection else { return false };
+        let Some((connection, recordings)) = connection else { return false };
         connection.with(|client| client.set_hidden(hidden));
         connection.pump();
+        recordings.keep_up(connection, &shelve);
         true
     })
 }
 
 /// It is empty outside a room.
 pub(super) fn report() -> Report {
-    let read = |connection: &Connection| connection.with(|client| client.report());
+    let read = |(connection, _): &(Connection, _)| connection.with(|client| client.report());
     CONNECTION.with_borrow(|connection| connection.as_ref().map(read)).unwrap_or_default()
 }
