@@ -5,6 +5,7 @@ use std::process::Command;
 use serde_json::Value;
 
 const SYNCTEST: &str = env!("CARGO_BIN_EXE_kickback-synctest");
+const BENCH: &str = env!("CARGO_BIN_EXE_kickback-bench");
 const BOT: &str = env!("CARGO_BIN_EXE_kickback-bot");
 
 #[track_caller]
@@ -86,4 +87,25 @@ fn a_bot_without_a_server_plays_a_whole_table_by_itself() {
     let report = run(BOT, "--players 3 --seconds 3 --fault flip@30", 0);
     assert_eq!((&report["seat"], &report["desyncs"]), (&Value::from(0), &Value::from(1)));
     assert_eq!(report["hashes"]["60"].as_str().unwrap().len(), 16);
+}
+
+/// How fast is not a test's business.
+#[test]
+fn each_benchmark_measures_something() {
+    for (flags, fields) in [
+        ("rollback --bodies 30 --turns 1", "/ours_us /floor_us /stock_us /awake_bodies"),
+        ("play --seconds 6", "/cpu_ms_per_second /rollbacks_per_second /catch_up_ms"),
+        ("replay ../replay/tests/fixtures/v1.kbreplay", "/ticks /open_us /seek_us/worst"),
+        #[cfg(target_os = "linux")]
+        (
+            "relay --players 7 --room-size 4 --seconds 1",
+            "/cpu_us_per_player /floor_cpu_us_per_player /kib_per_player /late_p99_ms",
+        ),
+    ] {
+        let report = run(BENCH, flags, 0);
+        for field in fields.split(' ') {
+            assert!(report.pointer(field).unwrap().as_f64().unwrap() > 0.0, "{field}: {report}");
+        }
+        assert!(report.get("players").is_none_or(|players| players == 8), "{report}");
+    }
 }

@@ -2,6 +2,7 @@
 
 mod play;
 mod relay;
+mod replay;
 mod rollback;
 mod timings;
 
@@ -26,6 +27,8 @@ enum Bench {
     Rollback(rollback::Args),
     /// What a match of bots costs one player, and how long its log takes to simulate again
     Play(play::Args),
+    /// How long a replay file takes to open, and to seek in
+    Replay(replay::Args),
     /// The server's CPU, memory and punctuality for each player, beside a bare WebSocket loop
     Relay(relay::Args),
     /// Constant churn on a server, which must end with no rooms and flat memory
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
     kickback_tools::run(|args: Args| match args.bench {
         Bench::Rollback(args) => rollback::run(args),
         Bench::Play(args) => play::run(args),
+        Bench::Replay(args) => replay::run(args),
         Bench::Relay(args) => relay::run(args),
         Bench::Soak(args) => relay::soak::run(args),
         Bench::Subject(args) => relay::subject::run(args).map(|()| Outcome::new("", &())),
