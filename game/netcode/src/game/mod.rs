@@ -59,7 +59,7 @@ pub(crate) struct Game {
     pub result: Option<MatchOver>,
     source: Source,
     playback: Playback,
-    /// Some while the log gives this client control of its lockstep seat.
+    /// Some while the log gives this client control of its seat. Only lockstep runs it.
     input_clock: Option<InputClock>,
     /// The room sends its log as it grows.
     subscribed: bool,
@@ -243,7 +243,10 @@ impl Game {
             }
         }
 
-        let playing = self.session().is_some() || self.input_clock.is_some();
+        let playing = match self.start.mode {
+            Mode::Lockstep => self.input_clock.is_some(),
+            Mode::Rollback => self.session().is_some(),
+        };
         if !waiting
             && self.caught_up
             && self.presenter.current.tick > Tick(0)
@@ -334,10 +337,9 @@ impl Game {
         uplink: &mut Uplink,
         now: Duration,
     ) {
-        if self.start.mode == Mode::Rollback {
-            self.input_clock = None;
-        }
         match (seat, &mut self.input_clock) {
+            // The log can give a player their seat a moment before the epoch that takes their presses.
+            (Some(_), Some(_)) if self.caught_up && self.start.mode == Mode::Rollback => {}
             (Some(seat), Some(clock)) if self.caught_up && self.start.strict => {
                 clock.send_commands(
                     seat,

@@ -15,7 +15,7 @@ use rand_pcg::Pcg32;
 use crate::lab::{Lab, ms, request, secs};
 
 /// Seeds that once found a fault.
-const REGRESSIONS: [u64; 12] = [5, 6, 10, 14, 15, 21, 33, 34, 36, 37, 51, 53];
+const REGRESSIONS: [u64; 14] = [5, 6, 10, 14, 15, 21, 33, 34, 36, 37, 51, 53, 73, 109];
 
 #[test]
 fn play_survives_chaos() {
