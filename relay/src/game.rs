@@ -43,7 +43,14 @@ pub(crate) struct Game {
 }
 
 impl Game {
-    pub fn new(id: Hex64, seed: u64, options: RoomOptions, table: &Table, now: Duration) -> Game {
+    pub fn new(
+        id: Hex64,
+        seed: u64,
+        options: RoomOptions,
+        previous: Option<Game>,
+        table: &Table,
+        now: Duration,
+    ) -> Game {
         let netcode = match options.mode {
             Mode::Lockstep => Netcode::Lockstep(Box::new(Frames::new(options.strict, now))),
             Mode::Rollback => Netcode::Rollback(Epochs::new(id, now)),
@@ -55,7 +62,7 @@ impl Game {
             options,
             ledger,
             netcode,
-            referee: Referee::default(),
+            referee: previous.map(|game| game.referee.successor()).unwrap_or_default(),
             log_full_since: None,
             result: None,
         }

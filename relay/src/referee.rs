@@ -46,13 +46,17 @@ pub(crate) struct Referee {
 }
 
 impl Referee {
+    /// Rounds count on from match to match, so that a late report names none of the next one's.
+    pub fn successor(&self) -> Referee {
+        Referee { round: self.round + 1, ..Referee::default() }
+    }
+
     pub fn report(&mut self, seat: Seat, report: &StateHash) {
         let tick = report.tick;
         if report.round == self.round && tick.is_hashed() && tick > self.judged && tick <= MAX_TICK
         {
             let ballot = self.ballots.entry(tick).or_default();
-            // The last word counts: an earlier one may be a late report of the match before.
-            ballot.votes[seat.index()] = Some(report.state);
+            ballot.votes[seat.index()].get_or_insert(report.state);
             self.latest[seat.index()] = tick;
         }
     }

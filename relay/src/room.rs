@@ -379,7 +379,8 @@ impl Room {
             .take()
             .and_then(|(seed, _)| seed)
             .unwrap_or_else(|| self.random.next_u32().into());
-        let game = Game::new(Hex64(self.random.next_u64()), seed, self.options, &self.table, now);
+        let id = Hex64(self.random.next_u64());
+        let game = Game::new(id, seed, self.options, self.game.take(), &self.table, now);
         let RoomOptions { mode, arena, .. } = self.options;
         tracing::info!(id = %game.id, %mode, %arena, players = self.table.roster.len(), "match starts");
         self.table.send_lobby(self.options);

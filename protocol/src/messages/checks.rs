@@ -49,7 +49,7 @@ pub struct Summary {
 pub struct StateHash {
     /// The number of ticks simulated.
     pub tick: Tick,
-    /// The `round` of the last [`Desync`] received, so that reports from before it do not count.
+    /// The `round` of the last `GameStart` or [`Desync`], so that reports from before it do not count.
     #[serde(default)]
     pub round: u32,
     /// The world then.

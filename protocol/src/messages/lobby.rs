@@ -204,7 +204,7 @@ pub struct GameStart {
     /// None if the match starts now, and its log follows unasked. Otherwise how long the log is:
     /// the member fetches it, and a player then asks for the seat with [`Command::Away`].
     pub log_end: Option<Tick>,
-    /// The `round` of the match's last [`Desync`](crate::Desync); 0 if it had none.
+    /// For `StateHash`. It starts at 0 in a room, and rises with each match and [`Desync`](crate::Desync).
     pub round: u32,
 }
 

@@ -1,7 +1,7 @@
 //! What the room does when worlds differ: repair, then the majority, one restart, and a void match.
 
-use kickback_netcode::{Fault, NetProfile, Notice, Outgoing, Request, Stage};
-use kickback_protocol::{ClientMessage, Codec, Event, Message, Mode, StateHash, Summary, Tick};
+use kickback_netcode::{Fault, NetProfile, Notice, Request, Stage};
+use kickback_protocol::{Event, Mode, Tick};
 
 use crate::lab::{Lab, MODES, request, secs};
 
@@ -28,16 +28,6 @@ fn a_flipped_bit_is_noticed_within_a_second_and_repaired_within_two() {
         );
         lab.assert_agree(0..2);
     }
-}
-
-#[test]
-fn a_late_hash_from_the_match_before_raises_no_alarm() {
-    let mut lab = with_faults(Mode::Lockstep, &[None, None]);
-    let late = StateHash { tick: Tick(240), round: 0, state: Summary::default() };
-    let late = ClientMessage::from(late).encode(Codec::Compact);
-    lab.hub.send(lab.peers[1].port, Outgoing::Message(late), lab.now);
-    lab.run(secs(6));
-    lab.assert_clean(0..2);
 }
 
 #[test]

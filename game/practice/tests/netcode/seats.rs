@@ -3,7 +3,8 @@
 use kickback_netcode::{Incoming, NetProfile, Notice, Outgoing, Request, Stage};
 use kickback_practice::Hub;
 use kickback_protocol::{
-    Command, Elimination, Event, Hex64, Input, Mode, Name, Refusal, RoomOptions, Seat, Team, Tick,
+    ClientMessage, Codec, Command, Elimination, Event, Hex64, Input, Message, Mode, Name, Refusal,
+    RoomOptions, Seat, Team, Tick,
 };
 use kickback_relay::RoomConfig;
 
@@ -286,9 +287,15 @@ fn twenty_matches_in_alternating_modes_agree_and_leak_nothing() {
             })
             .collect(),
     );
-    // Peer 1 sends its first datagrams again, for ever: late packets from an earlier match.
-    let mut old = Vec::new();
+    // Peer 1 sends its first datagrams and its first hash again, for ever: late ones from an earlier
+    // match.
+    let (mut old, mut old_hash) = (Vec::new(), None);
     lab.peers[1].tamper = Some(Box::new(move |item| {
+        if let Outgoing::Message(bytes) = &item
+            && let Ok(ClientMessage::StateHash(_)) = ClientMessage::decode(bytes, Codec::Compact)
+        {
+            return vec![old_hash.get_or_insert_with(|| item.clone()).clone(), item];
+        }
         if matches!(item, Outgoing::Datagram(..)) && old.len() < 100 {
             old.push(item.clone());
         }
