@@ -18,6 +18,7 @@ import {
   SCRATCH,
   seated,
   server,
+  stopAfter,
 } from "./programs.js";
 
 const IDLE_LIMIT_SECONDS = 4;
@@ -51,7 +52,7 @@ test("behind TLS under a sub-path, a lobby outlasts the proxy's idle limit", asy
   const url = await server(t, "--keep-alive-seconds", "1", "--trusted-proxy", "127.0.0.1");
   const site = [join(ROOT, "deploy/nginx.conf"), SCRATCH, "8443", String(IDLE_LIMIT_SECONDS)];
   const nginx = launch(join(ROOT, "tests/nginx.sh"), [...site, new URL(url).host]);
-  t.after(nginx.stop);
+  stopAfter(t, nginx.stop);
   await nginx.printed(/(nginx\/)/);
 
   const secure = { ignoreHTTPSErrors: true, permissions: CLIPBOARD };

@@ -18,6 +18,8 @@ async function matchUp(t, mode, create) {
     const game = await (await create(t)).open(`${url}/?draw=0`);
     if (mode === "rollback") await game.click("Mode");
     await game.click("Start Matchmaking");
+    // A tab that is hidden before its next frame has not acted on the click.
+    await game.sees("a connection", ({ stage }) => stage);
     games.push(game);
   }
   return games;

@@ -70,6 +70,21 @@ export function launch(program, args, env) {
   };
 }
 
+/** @type {WeakMap<Test, (() => Promise<void>)[]>} */
+const stops = new WeakMap();
+
+/**
+ * Stops a test's programs when it ends, the last one first, so that no bot sees its server go.
+ * @param {Test} t
+ * @param {() => Promise<void>} stop
+ */
+export function stopAfter(t, stop) {
+  const waiting = stops.get(t) ?? [];
+  stops.set(t, waiting);
+  waiting.push(stop);
+  t.after(() => waiting.pop()?.());
+}
+
 /**
  * Starts `kickback-server`, and returns its address.
  * @param {Test} t
@@ -79,7 +94,7 @@ export async function server(t, ...flags) {
   const usual = Object.entries({ "--listen": "0.0.0.0:0", "--web": DIST });
   const rest = usual.filter(([flag]) => !flags.includes(flag)).flat();
   const running = launch(join(BINARIES, "kickback-server"), [...rest, ...flags]);
-  t.after(running.stop);
+  stopAfter(t, running.stop);
   return `http://127.0.0.1:${await running.printed(/listening on \S+:(\d+)\n/)}`;
 }
 
@@ -92,7 +107,7 @@ export async function server(t, ...flags) {
  */
 export async function tool(t, name, args, env) {
   const { ended, output, stop } = launch(join(BINARIES, name), [...args, "--json"], env);
-  t.after(stop);
+  stopAfter(t, stop);
   const [code, signal] = await ended;
   if (signal) return undefined;
   assert.equal(code, 0, `${name}: ${output.stdout}${output.stderr}`);
