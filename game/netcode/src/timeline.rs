@@ -17,7 +17,7 @@ const REPORTED_TICKS: usize = 240;
 
 /// What a replay is made of.
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "records are taken within a frame, not kept")]
+#[allow(clippy::large_enum_variant, reason = "records are taken within a frame, not kept")]
 pub enum Record {
     /// A match begins, or this client has joined one.
     Start(GameStart),

@@ -24,6 +24,7 @@ use crate::{
 
 /// A request to change rooms. Either one gives up the present seat.
 #[derive(Message, Clone)]
+#[allow(clippy::large_enum_variant, reason = "one is sent for a click")]
 pub enum Go {
     /// Opens a session.
     To(Plan),

@@ -97,7 +97,8 @@ fn a_still_screen_changes_no_text_and_no_layout() {
     game.click("Settings");
     game.app.world_mut().resource_mut::<kickback::scene::Graphics>().draw = false;
     game.settle();
-    let changed = |nodes: Query<(), Or<(Changed<Text>, Changed<Node>)>>| nodes.iter().count();
+    type Touched = Or<(Changed<Text>, Changed<Node>)>;
+    let changed = |nodes: Query<(), Touched>| nodes.iter().count();
     let changed = game.app.register_system(changed);
     assert!(game.app.world_mut().run_system(changed).unwrap() > 20);
     game.settle();
