@@ -9,6 +9,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tracing_subscriber::EnvFilter;
 
+/// The game's, so that the commands simulate as fast as it does.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// How a command ended, for people and for scripts.
 pub struct Outcome {
     text: String,

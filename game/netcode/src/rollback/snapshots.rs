@@ -27,8 +27,6 @@ pub(super) struct Snapshots {
     pub loaded: Option<Tick>,
     /// Oldest first.
     saves: VecDeque<World>,
-    /// A dead world, whose memory the next save reuses.
-    spare: Option<World>,
     /// Each tick from the oldest save up to the world's.
     moments: VecDeque<Moment>,
 }
@@ -38,16 +36,7 @@ impl Snapshots {
         let tick = world.tick();
         let moments = VecDeque::from([Moment { step: Step::default(), view, summary: None }]);
         let saves = VecDeque::from([world.clone()]);
-        Snapshots {
-            world,
-            stepper,
-            safe: tick,
-            head: tick,
-            loaded: None,
-            saves,
-            spare: None,
-            moments,
-        }
+        Snapshots { world, stepper, safe: tick, head: tick, loaded: None, saves, moments }
     }
 
     pub fn save(&mut self) {
@@ -64,29 +53,16 @@ impl Snapshots {
             last.is_some_and(|last| tick >= last + HASH_INTERVAL / 2)
         };
         if wanted && last < Some(tick) {
-            let save = match self.spare.take() {
-                Some(mut spare) => {
-                    spare.clone_from(&self.world);
-                    spare
-                }
-                None => self.world.clone(),
-            };
-            self.saves.push_back(save);
+            self.saves.push_back(self.world.clone());
         }
     }
 
     pub fn load(&mut self, tick: Tick) {
-        while let Some(save) = self.saves.pop_back_if(|save| save.tick() > tick) {
-            self.spare = Some(save);
-        }
+        self.saves.retain(|save| save.tick() <= tick);
         // If this rollback passes the safe tick it saves there, so the old save can be used up.
-        if tick < self.safe {
-            let save = self.saves.pop_back().expect("a save at or before the safe tick is kept");
-            self.spare = Some(std::mem::replace(&mut self.world, save));
-        } else {
-            self.world
-                .clone_from(self.saves.back().expect("a save at or before the safe tick is kept"));
-        }
+        let save =
+            if tick < self.safe { self.saves.pop_back() } else { self.saves.back().cloned() };
+        self.world = save.expect("a save at or before the safe tick is kept");
         self.moments.truncate(self.index(tick) + 1);
         for moment in self.moments.range(self.index(self.world.tick()) + 1..) {
             self.stepper.repeat(&mut self.world, &moment.step);
@@ -107,7 +83,7 @@ impl Snapshots {
     /// Forgets what no load can need any more. Returns the oldest save, which is final.
     pub fn prune(&mut self) -> &World {
         while self.saves.get(1).is_some_and(|next| next.tick() <= self.safe) {
-            self.spare = self.saves.pop_front();
+            self.saves.pop_front();
         }
         let oldest = self.saves.front().expect("a save at or before the safe tick is kept");
         self.moments.drain(..self.index(oldest.tick()));

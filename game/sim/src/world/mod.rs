@@ -21,7 +21,7 @@ use crate::{
     referee::Referee,
 };
 
-/// A match at one tick. A snapshot is a clone, and `clone_from` restores one.
+/// A match at one tick. A snapshot is a clone.
 #[derive(Clone)]
 pub struct World {
     setup: Arc<Setup>,
