@@ -7,10 +7,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 /// The rules, and the parts of the protocol that they compute with.
 const SOURCES: [&str; 3] = ["src", "../../protocol/src/input.rs", "../../protocol/src/clock.rs"];
-const LOCK_FILE: &str = "../../Cargo.lock";
-/// The libraries whose arithmetic reaches the world or its hash.
-const LIBRARIES: [&str; 8] =
-    ["rapier3d", "parry3d", "glamx", "nalgebra", "simba", "wide", "libm", "rand_pcg"];
+/// It pins the libraries whose arithmetic reaches the world.
+const MANIFEST: &str = "Cargo.toml";
 
 fn main() -> io::Result<()> {
     let mut hasher = Xxh3::new();
@@ -18,12 +16,9 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={source}");
         hash_code(Path::new(source), &mut hasher)?;
     }
-    println!("cargo::rerun-if-changed={LOCK_FILE}");
-    let lock = fs::read_to_string(LOCK_FILE)?;
-    for (name, version) in lock.lines().zip(lock.lines().skip(1)) {
-        if LIBRARIES.iter().any(|library| name == format!("name = \"{library}\"")) {
-            hasher.update(version.as_bytes());
-        }
+    println!("cargo::rerun-if-changed={MANIFEST}");
+    for pin in fs::read_to_string(MANIFEST)?.lines().filter(|line| line.contains("\"=")) {
+        hasher.update(pin.as_bytes());
     }
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&out).join("fingerprint"), hasher.digest().to_le_bytes())
