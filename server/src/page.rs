@@ -13,6 +13,7 @@ use axum::{
     response::{Html, IntoResponse, Redirect, Response},
     routing::get,
 };
+use kickback_protocol::trim_pasted;
 use percent_encoding::percent_decode_str;
 use tower_http::services::ServeFile;
 
@@ -68,15 +69,16 @@ enum Target<'a> {
 
 fn target(path: &str) -> Target<'_> {
     // The page's relative links lead to `/r/NAME.EXT` when it was opened as `/r/CODE`.
-    let invited = path.strip_prefix("/r/");
+    let invited = path.strip_prefix("/r/").or(path.strip_prefix("/R/"));
     let name = invited.or(path.strip_prefix('/')).unwrap_or(path);
-    let is_file = name.rsplit_once('.').is_some_and(|(_, extension)| !extension.is_empty());
+    let is_file = trim_pasted(name).contains('.');
     let is_plain = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains('\\');
     let is_code = |code: &&str| code.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let before_slash = trim_pasted(name).strip_suffix('/').filter(is_code);
     match invited {
         _ if name.is_empty() => Target::Page,
         Some(_) if !is_file && !name.contains('/') => Target::Page,
-        Some(_) if let Some(code) = name.strip_suffix('/').filter(is_code) => Target::Invite(code),
+        Some(_) if let Some(code) = before_slash => Target::Invite(code),
         _ if name.split('/').all(is_plain) => Target::File(name),
         _ => Target::Nothing,
     }

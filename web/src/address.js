@@ -1,6 +1,6 @@
 // The page's address, which may be an invite link: `BASE/r/CODE`.
 
-const INVITE = /\/r\/[^/]*$/;
+const INVITE = /\/r\/[^/]*$/i;
 
 /**
  * Where a file of the game is. It is the same for every link, so that it is cached once.

@@ -31,14 +31,20 @@ fn site() -> (Server, TempDir) {
 #[test]
 fn every_invite_link_gets_a_page_that_is_never_cached() {
     let (server, _home) = site();
-    for path in ["/", "/index.html", "/?draw=0", "/r/DUCK", "/r/duck?from=chat", "/r/DUCK."] {
+    let pasted = ["/R/DUCK", "/r/DUCK.", "/r/DUCK.)", "/r/DUCK.%E2%80%9D"];
+    for path in
+        ["/", "/index.html", "/?draw=0", "/r/DUCK", "/r/duck?from=chat"].iter().chain(&pasted)
+    {
         let page = server.get(path);
         assert_eq!((page.status, page.body.as_str()), (200, "page"), "{path}");
         assert_eq!(page.header("content-type"), Some("text/html"));
         assert_eq!(page.header("cache-control"), Some("no-store"));
     }
     assert_eq!(server.get("/r/DUCK/?draw=0").header("location"), Some("../DUCK?draw=0"));
-    assert_eq!(server.get(&format!("/r{GAME}")).body, "plain");
+    assert_eq!(server.get("/R/DUCK/).").header("location"), Some("../DUCK"));
+    for folder in ["/r", "/R"] {
+        assert_eq!(server.get(&format!("{folder}{GAME}")).body, "plain");
+    }
 }
 
 #[test]

@@ -20,7 +20,7 @@ impl FromStr for Invite {
 
     fn from_str(text: &str) -> Result<Invite, String> {
         let code = text.parse::<RoomCode>().map_err(|error| error.to_string())?;
-        let server = text.contains("/r/").then(|| text.parse::<ServerUrl>()).transpose();
+        let server = RoomCode::in_link(text).map(|_| text.parse::<ServerUrl>()).transpose();
         Ok(Invite { server: server.map_err(|error| error.to_string())?, code })
     }
 }

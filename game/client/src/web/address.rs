@@ -1,9 +1,9 @@
 //! What the page's address asks for. It is the browser's command line.
 
-use std::{fmt::Display, str::FromStr};
+use std::fmt::Display;
 
 use kickback_netcode::ServerUrl;
-use kickback_protocol::{Name, ParseError};
+use kickback_protocol::{Name, ParseError, RoomCode};
 use url::Url;
 
 use crate::platform::Launch;
@@ -24,18 +24,11 @@ impl Address {
         let url = Url::parse(address).map_err(|error| ParseError(error.to_string()))?;
         let option =
             |name| url.query_pairs().find(|pair| pair.0 == name).map(|pair| pair.1.into_owned());
-        let linked = |link: &str| {
-            // A link at the end of a sentence may be copied with the full stop.
-            let (_, code) = link.trim_end_matches(['/', '.']).rsplit_once("/r/")?;
-            (!code.contains(['/', '.'])).then(|| code.to_owned())
-        };
-        let room =
-            option("room").or_else(|| linked(&option("server")?)).or_else(|| linked(url.path()));
         let mut troubles = Vec::new();
-        let room = parse("room", room, &mut troubles);
+        let room = accept("room", RoomCode::in_link(address), &mut troubles);
         let launch = Launch {
             server: None,
-            mode: parse("mode", option("mode"), &mut troubles),
+            mode: accept("mode", option("mode").map(|mode| mode.parse()), &mut troubles),
             watch: room.is_some() && option("spectate").is_some_and(|value| value != "0"),
             room,
             name: option("name").map(Name::from),
@@ -45,11 +38,11 @@ impl Address {
     }
 }
 
-fn parse<T: FromStr<Err: Display>>(
+fn accept<T>(
     what: &str,
-    text: Option<String>,
+    parsed: Option<Result<T, impl Display>>,
     troubles: &mut Vec<String>,
 ) -> Option<T> {
     let complain = |error| troubles.push(format!("The {what} in this link is wrong: {error}."));
-    text?.parse().map_err(complain).ok()
+    parsed?.map_err(complain).ok()
 }

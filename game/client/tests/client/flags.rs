@@ -13,8 +13,13 @@ fn run(arguments: &[&str]) -> (Option<i32>, String) {
 
 #[test]
 fn an_invite_link_names_the_server_and_the_room_in_either_flag() {
-    for flag in ["--room", "--server"] {
-        let link = " https://play.example/kick/r/abcd2345 ";
+    let links = [
+        " https://play.example/kick/r/abcd2345 ",
+        "https://play.example/kick/r/ABCD2345.",
+        "(https://play.example/kick/R/ABCD2345)",
+        "https://play.example/kick/?room=ABCD2345",
+    ];
+    for (flag, link) in links.into_iter().flat_map(|link| [("--room", link), ("--server", link)]) {
         let launch = Flags::parse_from(["kickback", flag, link]).launch().unwrap();
         let invite = launch.server.unwrap().invite(&launch.room.unwrap());
         assert_eq!(invite, "https://play.example/kick/r/ABCD2345");

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use kickback_protocol::{ParseError, Rendezvous, RoomCode};
+use kickback_protocol::{ParseError, Rendezvous, RoomCode, split_invite, trim_pasted};
 use url::Url;
 
 /// Where a server is.
@@ -58,7 +58,7 @@ impl FromStr for ServerUrl {
     type Err = ParseError;
 
     /// Takes `host:port`, an `http`, `https`, `ws` or `wss` URL, an invite link, or the address of
-    /// a page with one of those as its `?server=`.
+    /// a page with one of those as its `?server=`. What a chat put around it is ignored.
     fn from_str(text: &str) -> Result<ServerUrl, ParseError> {
         let url = parse(text, "http")?;
         let named = url.query_pairs().find(|(name, _)| name == "server");
@@ -74,7 +74,10 @@ fn parse(text: &str, usual_scheme: &str) -> Result<Url, ParseError> {
     let wrong = |cause: &dyn fmt::Display| {
         ParseError(format!("{cause}; a server looks like http://host:7100"))
     };
-    let (scheme, rest) = text.trim().split_once("://").unwrap_or((usual_scheme, text.trim()));
+    let text = trim_pasted(text);
+    // A later `://` belongs to the query.
+    let with_scheme = text.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?']));
+    let (scheme, rest) = with_scheme.unwrap_or((usual_scheme, text));
     let scheme = match scheme.to_ascii_lowercase().as_str() {
         "http" | "ws" => "http",
         "https" | "wss" => "https",
@@ -85,8 +88,7 @@ fn parse(text: &str, usual_scheme: &str) -> Result<Url, ParseError> {
 
 fn base(mut url: Url) -> Url {
     let path = url.path().trim_end_matches("/index.html").trim_end_matches('/');
-    let invite = path.rsplit_once("/r/").filter(|(_, code)| !code.contains('/'));
-    url.set_path(&format!("{}/", invite.map_or(path, |(base, _)| base)));
+    url.set_path(&format!("{}/", split_invite(path).map_or(path, |(base, _)| base)));
     bare(url)
 }
 
@@ -114,5 +116,20 @@ mod tests {
         assert_eq!(invite, "https://pages.test/k/?server=https://play.test/r/ABCD");
         assert_eq!(invite.parse(), Ok(server));
         assert_eq!(invite.parse::<RoomCode>().unwrap().as_str(), "ABCD");
+    }
+
+    #[test]
+    fn a_link_from_a_chat_names_the_same_server() {
+        for (pasted, server) in [
+            ("(https://play.test/k/r/ABCD).", "https://play.test/k"),
+            ("<HTTPS://PLAY.TEST/R/ABCD>", "https://play.test"),
+            ("“play.test:7100/r/ABCD/”", "http://play.test:7100"),
+            ("http://play.test:7100.", "http://play.test:7100"),
+            ("[[::1]:7100/r/ABCD]", "http://[::1]:7100"),
+            ("[http://[::1]]", "http://[::1]"),
+            ("pages.test/?server=https://play.test/r/ABCD)", "https://play.test"),
+        ] {
+            assert_eq!(pasted.parse::<ServerUrl>().unwrap().to_string(), server, "{pasted}");
+        }
     }
 }

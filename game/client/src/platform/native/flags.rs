@@ -35,7 +35,7 @@ pub struct Flags {
 
 fn server_and_room(text: &str) -> Result<(ServerUrl, Option<RoomCode>), String> {
     let server = text.parse::<ServerUrl>().map_err(|error| error.to_string())?;
-    let invite = text.contains("/r/").then(|| text.parse::<RoomCode>()).transpose();
+    let invite = RoomCode::in_link(text).transpose();
     Ok((server, invite.map_err(|error| error.to_string())?))
 }
 
