@@ -11,6 +11,7 @@ use axum::{
     routing::get,
 };
 use kickback_protocol::{Codec, ParseError, Refusal, RoomCode};
+use kickback_signaling::Meter;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use crate::{
@@ -103,6 +104,7 @@ async fn signal(
     State(shared): State<Arc<Shared>>,
     Path(code): Path<String>,
     Extension(connection): Extension<Arc<Pass>>,
+    Extension(meter): Extension<Meter>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
@@ -118,7 +120,8 @@ async fn signal(
         shared.tasks.clone().track_future(async move {
             let outcome = match may_signal(&shared, &pass, &code) {
                 Ok(()) => {
-                    shared.signaling.serve(socket, code, shared.shutdown.stopped.cancelled()).await
+                    let stopped = shared.shutdown.stopped.cancelled();
+                    shared.signaling.serve(socket, meter, code, stopped).await
                 }
                 Err(refusal) => {
                     kickback_signaling::refuse(socket, refusal).await;

@@ -16,7 +16,7 @@ use hyper_util::rt::TokioIo;
 use kickback_protocol::{
     ClientMessage, Codec, MatchmakingRequest, Message, Refusal, Refused, ServerMessage,
 };
-use kickback_signaling::{Pace, SILENT_KEEP_ALIVES, fault};
+use kickback_signaling::{Metered, Pace, SILENT_KEEP_ALIVES, fault};
 use tokio::{
     io::{AsyncWriteExt, Join},
     net::{
@@ -64,14 +64,15 @@ pub struct Socket {
 impl Socket {
     /// Takes the TCP stream back from hyper, whose buffers would otherwise live as long as it.
     pub async fn new(io: Upgraded, codec: Codec, pass: Arc<Pass>, shared: Arc<Shared>) -> Socket {
-        let parts = io.downcast::<TokioIo<TcpStream>>().expect("the listener makes only these");
+        let parts =
+            io.downcast::<TokioIo<Metered<TcpStream>>>().expect("the listener makes only these");
         let largest = shared.limits.max_message_bytes;
         let config = WebSocketConfig::default()
             .read_buffer_size(BUFFER_BYTES)
             .write_buffer_size(BUFFER_BYTES)
             .max_message_size(Some(largest))
             .max_frame_size(Some(largest));
-        let (reader, writer) = parts.io.into_inner().into_split();
+        let (reader, writer) = parts.io.into_inner().stream.into_split();
         let io = tokio::io::join(Meter { reader, limit: largest + FRAMING_BYTES, read: 0 }, writer);
         let early = parts.read_buf.to_vec();
         Socket {

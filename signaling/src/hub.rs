@@ -2,6 +2,7 @@
 //! queues without bound, so the socket is set up here and then handed to the topology.
 
 use std::{
+    io,
     num::NonZeroU32,
     sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::Ordering::Relaxed},
     time::Duration,
@@ -16,14 +17,14 @@ use tungstenite::error::{Error, ProtocolError};
 use uuid::Uuid;
 
 use crate::{
-    Switchboard,
+    Meter, Switchboard,
     topology::{Mailbox, SeparateRooms, Status, Visit},
 };
 
 /// A connection that stays silent for this many keep-alive intervals is dead.
 pub const SILENT_KEEP_ALIVES: u8 = 4;
 /// Most signals fit, and the default of 128 KiB would be most of a player's memory.
-const BUFFER_BYTES: usize = 1024;
+pub(crate) const BUFFER_BYTES: usize = 1024;
 /// How many times longer a signal can be once it is written out again, as `1e15` is.
 const SIGNAL_GROWTH: usize = 4;
 /// Closing a socket with unread input resets it, which can destroy the refusal on its way.
@@ -76,13 +77,16 @@ impl Hub {
             .max_frame_size(message_bytes)
     }
 
-    /// Serves one peer until it leaves, is refused, or `stop` completes.
+    /// Serves one peer until it leaves, is refused, or `stop` completes. `meter` counts what is
+    /// read from under the socket.
     pub async fn serve(
         &self,
         socket: WebSocket,
+        meter: Meter,
         code: RoomCode,
         stop: impl Future<Output = ()>,
     ) -> Result<(), Refusal> {
+        meter.start(self.limits().message_bytes);
         let (mut sink, receiver) = socket.split();
         let (sender, mut events) = mpsc::unbounded_channel();
         let (peer_id, status) = (Uuid::new_v4().into(), Arc::<Status>::default());
@@ -92,7 +96,7 @@ impl Hub {
             sender,
             receiver,
             callbacks: NoCallbacks {},
-            state: Visit { hub: self.clone(), code: code.clone(), status: status.clone() },
+            state: Visit { hub: self.clone(), code: code.clone(), status: status.clone(), meter },
         });
         let writing = async {
             while let Some(Ok(event)) = events.recv().await {
@@ -136,6 +140,7 @@ pub fn fault(error: &Error) -> Option<Refusal> {
     match error {
         Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => None,
         Error::Capacity(_) => Some(Refusal::TooLarge),
+        Error::Io(error) if error.kind() == io::ErrorKind::QuotaExceeded => Some(Refusal::TooLarge),
         Error::Protocol(_) | Error::Utf8(_) => Some(Refusal::Malformed),
         _ => None,
     }

@@ -16,7 +16,7 @@ use matchbox_signaling::{
 };
 use tokio::{sync::SetOnce, time::timeout};
 
-use crate::{Hub, Line, Pace, SILENT_KEEP_ALIVES};
+use crate::{Hub, Line, Meter, Pace, SILENT_KEEP_ALIVES, hub::BUFFER_BYTES};
 
 /// What the two halves of a connection, and the peers that write to it, share.
 #[derive(Default)]
@@ -52,6 +52,7 @@ pub(crate) struct Visit {
     pub hub: Hub,
     pub code: RoomCode,
     pub status: Arc<Status>,
+    pub meter: Meter,
 }
 
 impl SignalingState for Visit {}
@@ -69,7 +70,7 @@ impl SignalingTopology<NoCallbacks, Visit> for SeparateRooms {
 }
 
 async fn converse(peer: &mut WsStateMeta<NoCallbacks, Visit>) -> Result<(), Refusal> {
-    let Visit { hub, code, status } = &peer.state;
+    let Visit { hub, code, status, meter } = &peer.state;
     let limits = hub.limits();
     let (sender, status) = (peer.sender.clone(), status.clone());
     let mailbox = Mailbox { sender, status, limit: limits.send_queue_bytes };
@@ -93,7 +94,9 @@ async fn converse(peer: &mut WsStateMeta<NoCallbacks, Visit>) -> Result<(), Refu
             Some(Err(error)) => return cause(error).map_or(Ok(()), Err),
             Some(Ok(message)) => message,
         };
-        if !pace.allows(message.to_text().map_or(0, str::len)) {
+        // Up to a buffer of what was read belongs to the messages after this one.
+        let on_wire = meter.take().saturating_sub(BUFFER_BYTES);
+        if !pace.allows(on_wire.max(message.to_text().map_or(0, str::len))) {
             return Err(Refusal::TooFast);
         }
         if matches!(message, Message::Text(_) | Message::Binary(_)) {

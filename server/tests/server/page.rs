@@ -1,10 +1,14 @@
 //! The web page's files: their types, their caching, and that nothing else can be read.
 
-use std::fs;
+use std::{
+    fs,
+    io::{Read, Write},
+    net::TcpStream,
+};
 
 use tempfile::TempDir;
 
-use crate::process::{Server, command, get};
+use crate::process::{PATIENCE, Server, command, get};
 
 const GAME: &str = "/game-0123456789abcdef.wasm";
 
@@ -92,4 +96,19 @@ fn the_page_is_found_unasked_or_the_server_says_how_to_build_it() {
     assert_eq!(found.get("/").body, "page");
     let without = Server::spawn(command("").current_dir(home.path().join("web")));
     assert!(without.get("/r/DUCK").body.contains("--web web/dist"));
+}
+
+#[test]
+fn the_head_of_a_request_may_be_32_kib() {
+    let server = Server::start("");
+    for (bytes, status) in [(32_768, "200"), (32_769, "431"), (40_000, "431")] {
+        let (start, end) = ("GET /healthz HTTP/1.1\r\nCookie: ", "\r\n\r\n");
+        let head = format!("{start}{}{end}", "x".repeat(bytes - start.len() - end.len()));
+        let mut stream = TcpStream::connect(server.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.write_all(head.as_bytes()).unwrap();
+        let mut line = [0; 12];
+        stream.read_exact(&mut line).unwrap();
+        assert_eq!(String::from_utf8_lossy(&line), format!("HTTP/1.1 {status}"), "{bytes} bytes");
+    }
 }

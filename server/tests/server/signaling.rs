@@ -1,6 +1,7 @@
 //! Signaling and STUN over real sockets, with each of their limits.
 
 use std::{
+    io::Write,
     net::UdpSocket,
     thread,
     time::{Duration, Instant},
@@ -124,6 +125,31 @@ fn message_rate() {
     let passed = events.take_while(|event| event.get("Signal").is_some()).count() as u64;
     // The eleventh is one too many, unless a busy machine let whole seconds pass.
     assert!((10..=10 + start.elapsed().as_secs()).contains(&passed), "{passed} signals");
+}
+
+/// A keep-alive in masked frames, with `empty` fragments before the one that holds its text.
+fn fragmented_keep_alive(empty: usize) -> Vec<u8> {
+    let text = br#""KeepAlive""#;
+    let (first, more) = ([0x01, 0x80, 0, 0, 0, 0], [0x00, 0x80, 0, 0, 0, 0]);
+    let last = [0x80, 0x80 | text.len() as u8, 0, 0, 0, 0];
+    [&first[..], &more.repeat(empty - 1), &last, text].concat()
+}
+
+#[test]
+fn empty_fragments_count_toward_the_size_and_the_rate() {
+    let server = Server::start("--max-signals-per-second 1");
+    let [mut few, mut many, mut endless, mut witness] =
+        [(); 4].map(|()| Peer::join(&server, "/signal/BITS"));
+    let write = |peer: &mut Peer, bytes: &[u8]| peer.client.socket.get_mut().write_all(bytes);
+    write(&mut few, &fragmented_keep_alive(100)).unwrap();
+    few.signal(&witness, "still here");
+    assert_eq!(witness.next_signal()["data"], "still here");
+
+    // 30,000 bytes are within the size, but weigh more than the ten messages that may come at once.
+    write(&mut many, &fragmented_keep_alive(5000)).unwrap();
+    many.assert_refused(Refusal::TooFast);
+    write(&mut endless, &fragmented_keep_alive(20_000)[..6 * 20_000]).unwrap();
+    endless.assert_refused(Refusal::TooLarge);
 }
 
 #[test]
