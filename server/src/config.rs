@@ -1,18 +1,20 @@
 //! The command line, and the environment variables that mirror it.
 
 use std::{
+    env,
     net::{IpAddr, SocketAddr, ToSocketAddrs},
     path::PathBuf,
-    str::FromStr,
 };
 
-use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
+use clap::{
+    Arg, CommandFactory, FromArgMatches, Parser, ValueEnum,
+    error::{ContextKind, ContextValue, ErrorKind},
+};
 use ipnet::IpNet;
 use kickback_protocol::Rendezvous;
-use percent_encoding::percent_decode_str;
 use url::Url;
 
-use crate::Limits;
+use crate::{Limits, ice_server::IceServer};
 
 /// Kickback's relay, signaling, STUN and web page on one port
 #[derive(Parser, Clone, Debug)]
@@ -82,6 +84,15 @@ pub enum LogFormat {
 }
 
 impl Config {
+    /// What this process's flags and environment ask for.
+    pub fn read() -> Result<Config, clap::Error> {
+        let mut command = Config::command().mut_args(with_tidy_variable);
+        let matches = command.try_get_matches_from_mut(env::args_os());
+        let config = Config::from_arg_matches(&matches.map_err(without_passwords)?)?;
+        config.check().map_err(|conflict| command.error(ErrorKind::ArgumentConflict, conflict))?;
+        Ok(config)
+    }
+
     /// Every default, whatever the environment holds.
     pub fn listening_on(listen: SocketAddr) -> Config {
         let defaults = Config::command().mut_args(|arg| arg.env(None)).get_matches_from([""]);
@@ -89,7 +100,7 @@ impl Config {
     }
 
     /// Finds flags that are each right but do not go together.
-    pub fn check(&self) -> Result<(), &'static str> {
+    fn check(&self) -> Result<(), &'static str> {
         let first = self.ice_logins().next();
         if self.ice_logins().any(|login| Some(login) != first) {
             return Err("all TURN servers must share one user name and password");
@@ -119,35 +130,31 @@ impl Config {
     }
 }
 
-/// A STUN or TURN server, as WebRTC wants it: the login apart from the URL.
-#[derive(Clone, Debug, PartialEq)]
-struct IceServer {
-    url: String,
-    login: Option<(String, String)>,
+/// Lets an environment file have blanks and Windows line ends: an empty variable is not set, and
+/// the space around a value does not count.
+fn with_tidy_variable(arg: Arg) -> Arg {
+    let Some(value) = arg.get_env().and_then(|name| env::var(name).ok()) else { return arg };
+    match value.trim() {
+        "" => arg.env(None),
+        tidy if tidy == value => arg,
+        // clap cannot be told another value for a variable, but a default also yields to a flag.
+        tidy => arg.env(None).default_value(&*tidy.to_owned().leak()).hide_default_value(true),
+    }
 }
 
-impl FromStr for IceServer {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<IceServer, Self::Err> {
-        const FORM: &str = "expected stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT";
-        let (scheme, rest) = text.trim().split_once(':').ok_or(FORM)?;
-        let (scheme, rest) = (scheme.to_ascii_lowercase(), rest.trim_start_matches("//"));
-        let (login, place) = rest.rsplit_once('@').unwrap_or(("", rest));
-        let parsed = Url::parse(&format!("ice://{place}")).map_err(|_| FORM)?;
-        if parsed.host().is_none() || !parsed.path().is_empty() {
-            return Err(FORM);
-        }
-        let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let login = login.split_once(':').map(|(user, password)| (decode(user), decode(password)));
-        match (scheme.as_str(), &login) {
-            ("stun" | "stuns", None) | ("turn" | "turns", Some(_)) => {
-                Ok(IceServer { url: format!("{scheme}:{place}"), login })
-            }
-            ("turn" | "turns", None) => Err("TURN needs a login: turn:USER:PASSWORD@HOST:PORT"),
-            _ => Err(FORM),
+/// clap quotes what it refuses, and errors end up in logs. A TURN URL may be in any place by
+/// mistake, and one that is mistyped may have its password anywhere.
+fn without_passwords(mut error: clap::Error) -> clap::Error {
+    let text = |error: &clap::Error, kind| error.get(kind).map(ContextValue::to_string);
+    let flag = text(&error, ContextKind::InvalidArg).unwrap_or_default();
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue] {
+        let Some(quoted) = text(&error, kind).filter(|quoted| !quoted.is_empty()) else { continue };
+        let is_ice_server = kind == ContextKind::InvalidValue && flag.starts_with("--ice-server");
+        if is_ice_server || quoted.contains('@') || quoted.to_lowercase().starts_with("turn") {
+            error.insert(kind, ContextValue::String("(hidden)".into()));
         }
     }
+    error
 }
 
 /// Takes `HOST:PORT`, the URL that the server prints, or a bare port on loopback.
@@ -194,17 +201,6 @@ mod tests {
         for arg in Config::command().get_arguments().filter(|arg| !arg.is_positional()) {
             let name = arg.get_long().unwrap().to_uppercase().replace('-', "_");
             assert_eq!(arg.get_env().unwrap().to_str().unwrap(), format!("KICKBACK_{name}"));
-        }
-    }
-
-    #[test]
-    fn a_login_is_taken_out_of_a_turn_url() {
-        let server: IceServer = " TURN://17%3Aann:p@ss@t.test:3478?transport=udp".parse().unwrap();
-        assert_eq!(server.url, "turn:t.test:3478?transport=udp");
-        assert_eq!(server.login, Some(("17:ann".into(), "p@ss".into())));
-        assert_eq!("stun:[::1]:3478".parse::<IceServer>().unwrap().url, "stun:[::1]:3478");
-        for wrong in ["t.test:3478", "turn:t.test", "stun:", "stun:t.test:port", "https://t.test"] {
-            assert!(wrong.parse::<IceServer>().is_err(), "{wrong}");
         }
     }
 

@@ -1,20 +1,14 @@
 //! `kickback-server`: reads the flags, sets up logs and signals, and runs a [`Server`].
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, Write},
     process::ExitCode,
 };
 
-use clap::{CommandFactory, Parser, error::ErrorKind};
-use kickback_server::{Config, LogFormat, Server, Shutdown};
-use tracing::level_filters::LevelFilter;
-use tracing_subscriber::EnvFilter;
+use kickback_server::{Config, Logs, Server, Shutdown};
 
 fn main() -> ExitCode {
-    let config = Config::parse();
-    if let Err(conflict) = config.check() {
-        Config::command().error(ErrorKind::ArgumentConflict, conflict).exit();
-    }
+    let config = Config::read().unwrap_or_else(|error| error.exit());
     match run(config) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -26,29 +20,13 @@ fn main() -> ExitCode {
 
 #[tokio::main]
 async fn run(config: Config) -> anyhow::Result<()> {
-    start_logs(config.log_format)?;
+    let _logs = Logs::start(config.log_format)?;
     // A login shell allows 1,024 open files, and each player is one.
     rlimit::increase_nofile_limit(u64::MAX)?;
     let server = Server::bind(config)?;
     watch_signals(server.shutdown())?;
     writeln!(io::stdout(), "listening on {}", server.url().as_str().trim_end_matches('/'))?;
     Ok(server.run().await?)
-}
-
-/// Records of the `log` crate are left out on purpose: tungstenite's quote whole messages, and so
-/// seat tokens.
-fn start_logs(format: LogFormat) -> anyhow::Result<()> {
-    let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
-    let logs = tracing_subscriber::fmt().with_env_filter(filter.from_env_lossy());
-    let logs = logs.with_writer(io::stderr).with_ansi(io::stderr().is_terminal());
-    match format {
-        LogFormat::Text => tracing::subscriber::set_global_default(logs.finish())?,
-        LogFormat::Json => {
-            tracing::subscriber::set_global_default(logs.json().flatten_event(true).finish())?;
-        }
-    }
-    std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "panicked")));
-    Ok(())
 }
 
 /// SIGTERM lets matches finish. A second one, or Ctrl-C, does not.

@@ -5,6 +5,8 @@ mod bad_clients;
 mod client;
 mod command_line;
 mod limits;
+#[cfg(unix)]
+mod logs;
 mod page;
 mod panics;
 mod process;

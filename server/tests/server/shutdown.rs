@@ -9,7 +9,7 @@ use crate::{
     process::{Server, wait_until},
 };
 
-fn signal(server: &Server, name: &str) {
+pub fn signal(server: &Server, name: &str) {
     let script = format!("kill -{name} {}", server.child.id());
     assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
 }
