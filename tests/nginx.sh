@@ -4,7 +4,8 @@
 #   tests/nginx.sh deploy/nginx.conf FOLDER PORT IDLE_SECONDS SERVER...
 #
 # It serves https://127.0.0.1:PORT, which FOLDER/ca.pem vouches for, and the same without TLS on
-# the socket FOLDER/http. It writes "nginx/VERSION" to standard error once it listens.
+# the socket FOLDER/http. What the file puts on port 80 is on the socket FOLDER/port-80. It writes
+# "nginx/VERSION" to standard error once it listens.
 set -eu
 site=$1 folder=$2 port=$3 idle=$4
 shift 4
@@ -20,6 +21,7 @@ key="-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
 
 sed -e "s|listen 443|listen 127.0.0.1:$port|" \
     -e "s|listen \[::\]:443 ssl|listen unix:$folder/http|" \
+    -e "s|listen 80;|listen unix:$folder/port-80;|; /listen \[::\]:80;/d" \
     -e "s|/etc/letsencrypt/live/example.org|$folder|" \
     -e "s|proxy_read_timeout 60s|proxy_read_timeout ${idle}s|" \
     -e "s|//127.0.0.1:7100|//$1|" \

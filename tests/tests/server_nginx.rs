@@ -44,21 +44,27 @@ impl Nginx {
         Bot(Process::start(command.env("SSL_CERT_FILE", self.folder.path().join("ca.pem"))))
     }
 
-    fn connect(&self) -> UnixStream {
-        let stream = UnixStream::connect(self.folder.path().join("http")).unwrap();
+    fn connect(&self, socket: &str) -> UnixStream {
+        let stream = UnixStream::connect(self.folder.path().join(socket)).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         stream
     }
 
-    fn status(&self, path: &str) -> String {
-        let (mut stream, mut response) = (self.connect(), String::new());
+    fn get(&self, socket: &str, path: &str) -> String {
+        let (mut stream, mut response) = (self.connect(socket), String::new());
         write!(stream, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
         stream.read_to_string(&mut response).unwrap();
-        response[9..12].into()
+        response
+    }
+
+    fn status(&self, path: &str) -> String {
+        self.get("http", path)[9..12].into()
     }
 
     fn open(&self, path: &str) -> Client {
-        Client(tungstenite::client(format!("ws://example.org{path}"), self.connect()).unwrap().0)
+        Client(
+            tungstenite::client(format!("ws://example.org{path}"), self.connect("http")).unwrap().0,
+        )
     }
 
     /// Enters a room. Each server has its own STUN port, which tells them apart.
@@ -102,6 +108,19 @@ impl Client {
 
 fn lobby(create: bool) -> MatchmakingRequest {
     MatchmakingRequest { players: 0, create, ..MatchmakingRequest::default() }
+}
+
+#[test]
+fn a_link_without_tls_is_sent_on_to_the_same_link_with_it() {
+    let host = Host::local();
+    let servers = [(); 3].map(|()| Server::start(&host, ""));
+    for (site, path) in
+        [("nginx.conf", "/kickback/r/DUCK?draw=0"), ("nginx-cluster.conf", "/r/DUCK?draw=0")]
+    {
+        let response = Nginx::start(&host, site, 60, &servers).get("port-80", path);
+        let location = format!("\r\nLocation: https://example.org{path}\r\n");
+        assert!(response.starts_with("HTTP/1.1 301") && response.contains(&location), "{response}");
+    }
 }
 
 #[test]
