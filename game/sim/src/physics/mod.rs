@@ -2,6 +2,9 @@
 //!
 //! [`Scene::moving`]: crate::Scene::moving
 
+#[cfg(test)]
+mod tests;
+
 use std::{cell::RefCell, sync::Arc};
 
 use rapier3d::prelude::{
@@ -21,18 +24,17 @@ pub struct Physics {
     narrow_phase: NarrowPhase,
     bodies: RigidBodySet,
     colliders: ColliderSet,
+    joints: ImpulseJointSet,
     handles: Arc<[RigidBodyHandle]>,
 }
 
 /// What rapier needs for a step besides [`Physics`]: buffers, and sets that this game leaves empty.
 ///
-/// All the worlds of a thread share one, so a restored world finds its buffers allocated. That is
-/// sound only without joints: their layout is the one thing that the pipeline keeps between steps.
-/// Whoever adds joints must move their set to `Physics`, and give each restore a new pipeline.
+/// All the worlds of a thread share one, so a restored world finds its buffers allocated. No
+/// snapshot holds it, so nothing may ever be put in its sets.
 #[derive(Default)]
 struct Workspace {
     pipeline: PhysicsPipeline,
-    joints: ImpulseJointSet,
     multibodies: MultibodyJointSet,
     soft_bodies: SoftBodySet,
 }
@@ -99,14 +101,17 @@ impl Physics {
 
     /// Returns the bodies that rapier took out of the world because they were not finite.
     pub fn step(&mut self) -> Vec<usize> {
-        WORKSPACE.with_borrow_mut(|workspace| {
-            self.step_in(workspace);
-            let broken = workspace.pipeline.quarantine().bodies().iter();
-            broken.map(|&handle| self.bodies[handle].user_data as usize).collect()
-        })
+        if self.joints.is_empty() {
+            WORKSPACE.with_borrow_mut(|workspace| self.step_in(workspace))
+        } else {
+            // A pipeline keeps the joint constraints that it built in an earlier step, and no
+            // snapshot can hold those. A new one at each restore is not enough: the peers that
+            // did not roll back would still be using their old constraints.
+            self.step_in(&mut Workspace::default())
+        }
     }
 
-    fn step_in(&mut self, workspace: &mut Workspace) {
+    fn step_in(&mut self, workspace: &mut Workspace) -> Vec<usize> {
         let parameters = IntegrationParameters {
             dt: TICK_SECONDS,
             num_solver_iterations: SOLVER_SUBSTEPS,
@@ -124,7 +129,7 @@ impl Physics {
             &mut self.narrow_phase,
             &mut self.bodies,
             &mut self.colliders,
-            &mut workspace.joints,
+            &mut self.joints,
             &mut workspace.multibodies,
             &mut workspace.soft_bodies,
             // A kept one would remember the fixed colliders of whichever world it last saw.
@@ -132,6 +137,8 @@ impl Physics {
             &(),
             &(),
         );
+        let broken = workspace.pipeline.quarantine().bodies().iter();
+        broken.map(|&handle| self.bodies[handle].user_data as usize).collect()
     }
 
     pub fn body(&self, index: usize) -> &RigidBody {
