@@ -1,13 +1,16 @@
-//! `kickback-synctest`: bots play under a ggrs SyncTest session, which rolls back and re-simulates on
-//! every tick through the game's own save, load and step.
+//! `kickback-synctest`: bots or random inputs play under a ggrs SyncTest session, which rolls back
+//! and re-simulates on every tick through the game's own save, load and step.
+
+mod inputs;
 
 use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
 use indicatif::ProgressBar;
+use inputs::{Inputs, Source};
 use kickback_netcode::rollback::{Mismatch, SyncTest};
-use kickback_protocol::{Arena, BotLevel, Event, Hex64, Seat, Settings, Step, Tick};
-use kickback_sim::{Brain, EffectKind, Fault, Phase, World};
+use kickback_protocol::{Arena, Event, Hex64, Seat, Settings, Step, Tick};
+use kickback_sim::{EffectKind, Fault, Phase, World};
 use kickback_tools::{JsonFlag, Outcome};
 use serde::Serialize;
 
@@ -18,16 +21,19 @@ struct Args {
     /// pitch, table or rubble.
     #[arg(long, default_value_t)]
     arena: Arena,
-    /// How many bots play.
+    /// How many seats play.
     #[arg(long, default_value_t = 4, value_parser = value_parser!(u8).range(1..=8))]
     players: u8,
+    /// What the seats press.
+    #[arg(long, default_value = "bots", ignore_case = true)]
+    inputs: Inputs,
     /// How many ticks to play. At a match's end the next one starts.
     #[arg(long, default_value_t = 3600)]
     ticks: u32,
     /// How many ticks each rollback goes back. ggrs compares nothing below 2.
     #[arg(long, default_value_t = 8, value_parser = value_parser!(u32).range(0..=100))]
     check_distance: u32,
-    /// The first match's seed.
+    /// The first match's seed, which also decides the inputs.
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Plant a bug: unsaved-field, unsaved-rng or unordered-map.
@@ -93,14 +99,14 @@ fn play_match(
         ..Step::default()
     });
     args.fault.into_iter().for_each(|fault| world.plant(fault));
-    let mut brains: Vec<_> =
-        seats.iter().map(|&seat| Brain::new(seat, BotLevel::Hard, seed)).collect();
+    let mut sources: Vec<_> =
+        seats.iter().map(|&seat| Source::new(args.inputs, seat, seed)).collect();
     let mut view = world.view();
     let mut test = SyncTest::new(world, seats, args.check_distance)?;
 
     let mut mismatch = None;
     while report.ticks < args.ticks && view.status.phase != Phase::Over {
-        let inputs: Vec<_> = brains.iter_mut().map(|brain| brain.think(&view)).collect();
+        let inputs: Vec<_> = sources.iter_mut().map(|source| source.next(&view)).collect();
         mismatch = test.tick(&inputs).err();
         if mismatch.is_some() {
             break;
