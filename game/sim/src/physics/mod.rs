@@ -104,9 +104,9 @@ impl Physics {
         if self.joints.is_empty() {
             WORKSPACE.with_borrow_mut(|workspace| self.step_in(workspace))
         } else {
-            // A pipeline keeps the joint constraints that it built in an earlier step, and no
-            // snapshot can hold those. A new one at each restore is not enough: the peers that
-            // did not roll back would still be using their old constraints.
+            // A pipeline keeps its joint constraints for as long as two counters in the world stay
+            // the same. A restored world, or another one, can have the same counters with other
+            // joints or bodies awake, and would be solved with constraints that are not its own.
             self.step_in(&mut Workspace::default())
         }
     }
