@@ -32,7 +32,9 @@ fn a_jump_pressed_just_before_landing_counts_and_one_in_mid_air_does_not() {
     for (early, jumps) in [(5, true), (25, false)] {
         let mut world = alone();
         run(&mut world, jump, flight - early);
-        run(&mut world, jump, early + 10);
+        let landing = run_until(&mut world, jump, |world| shows(world, EffectKind::Land(ME)));
+        assert_eq!(landing, early, "a press in the air changed the flight");
+        run(&mut world, Input::NEUTRAL, 10);
         assert_eq!(velocity(me(&world)).y > 3.0, jumps, "{early} ticks early");
     }
 }

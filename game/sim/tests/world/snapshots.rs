@@ -73,12 +73,12 @@ fn the_hash_covers_what_no_view_shows() {
     };
     assert_ne!(bot(BotLevel::Easy), bot(BotLevel::Hard));
 
-    // A jump pressed in the air waits for the landing.
-    let mut plain = alone();
-    run(&mut plain, Input::NEUTRAL.jumping(), 20);
+    // A kick pressed during the cooldown waits a moment for its end.
+    let (mut plain, kick) = (alone(), Input::NEUTRAL.kicking(-1.0, 0.0));
+    run(&mut plain, kick, 20);
     let mut eager = plain.clone();
     run(&mut plain, Input::NEUTRAL, 1);
-    run(&mut eager, Input::NEUTRAL.jumping(), 1);
+    run(&mut eager, kick, 1);
     assert_eq!(plain.view().difference(&eager.view()), None);
     assert_ne!(plain.hash(), eager.hash());
 }
