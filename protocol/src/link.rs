@@ -53,6 +53,7 @@ pub fn split_invite(path: &str) -> Option<(&str, &str)> {
 pub(crate) fn linked_room(link: &str) -> Option<String> {
     let link = link.split_once('#').map_or(link, |(link, _fragment)| link);
     let (path, query) = link.split_once('?').unwrap_or((link, ""));
+    let query = query.replace('+', " ");
     let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let option = |name| query.split('&').find_map(|pair| pair.strip_prefix(name)).map(decode);
     let invited = |path: String| Some(split_invite(trim_pasted(&path))?.1.to_owned());

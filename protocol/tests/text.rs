@@ -14,6 +14,7 @@ fn an_invite_names_its_room_whatever_is_around_it() {
         "https://host/r/DUCK\u{200b}",
         "https://host/r/DUCK.?from=https://forum.test/r/games",
         "https://host/?draw=0&room=duck",
+        "https://host/?room=du+ck",
         "https://pages.test/?server=https://host/r/DUCK&draw=0",
         "https://pages.test/?server=https%3A%2F%2Fhost%2Fr%2FDUCK",
     ];
