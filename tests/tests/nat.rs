@@ -36,7 +36,9 @@ fn play_between_homes(server_flags: &str, filter: &str) -> [Report; 2] {
         .map(|(_, home)| Bot::start(home, &server.url, "--mode rollback --seconds 6"));
     let reports = bots.map(|bot| bot.finish(0));
     assert_agree(&reports, 240);
-    assert!(reports.iter().all(|report| report.join_ms < Some(3000)), "{reports:?}");
+    for report in &reports {
+        assert!(report.join_ms.expect("it played") < 3000, "{report:?}");
+    }
     reports
 }
 

@@ -34,10 +34,9 @@ fn synctest_rolls_back_on_every_tick_and_the_depth_does_not_change_the_result() 
 fn synctest_goes_on_into_the_next_match() {
     let report = run(SYNCTEST, "--arena TABLE --ticks 19000 --check-distance 2", 0);
     assert_eq!(report["ticks"], 19_000);
-    assert!(
-        report["goals"].as_u64() > Some(0) && report["rollbacks"].as_u64() < Some(18_997),
-        "{report}"
-    );
+    assert!(report["goals"].as_u64().unwrap() > 0, "{report}");
+    // One match would make 18,997. Each new one has a few ticks before it can roll back.
+    assert!((18_900..18_997).contains(&report["rollbacks"].as_u64().unwrap()), "{report}");
 }
 
 #[test]
@@ -47,7 +46,7 @@ fn synctest_names_the_tick_and_the_difference_for_each_planted_fault() {
         .flat_map(|f| [(f, "pitch"), (f, "table")])
     {
         let report = run(SYNCTEST, &format!("--fault {fault} --arena {arena}"), 1);
-        assert!(report["mismatch_tick"].as_u64() > Some(0), "{report}");
+        assert!(report["mismatch_tick"].as_u64().unwrap() > 0, "{report}");
         assert!(report["differs"].as_str().unwrap().starts_with("body "), "{report}");
     }
 }
