@@ -38,6 +38,9 @@ impl Bot {
     pub fn command(host: &Host, server: &str, flags: &str) -> Command {
         let mut command = host.command(program("kickback-bot"));
         command.args(["--json", "--server", server]).args(flags.split_whitespace());
+        if host.is_local() {
+            command.arg("--no-webrtc");
+        }
         command
     }
 
@@ -46,10 +49,16 @@ impl Bot {
         self.0.wait_for("Live in room");
     }
 
+    /// Waits until it has played its first tick, and returns its seat.
+    #[track_caller]
+    pub fn wait_for_seat(&mut self) -> u8 {
+        self.0.wait_for(", seat ").trim_end_matches('.').parse().expect("a seat's number")
+    }
+
     /// Waits for it to end with this exit status.
     #[track_caller]
     pub fn finish(mut self, status: i32) -> Report {
-        assert_eq!(self.0.wait(), Some(status), "{}{}", self.0.stdout(), self.0.stderr());
+        assert_eq!(self.0.wait(), Some(status), "{}", self.0.stderr());
         serde_json::from_str(self.0.stdout().lines().last().unwrap_or_default()).expect("a report")
     }
 }

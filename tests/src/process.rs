@@ -4,14 +4,12 @@ use std::{
     fs,
     path::PathBuf,
     process::{Child, Command, Stdio},
-    thread::sleep,
-    time::{Duration, Instant},
+    thread,
 };
 
 use tempfile::NamedTempFile;
 
-/// Nothing that a test waits for takes this long, even on a slow machine.
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::wait_until;
 
 /// Where one of the workspace's programs or examples is.
 pub fn program(name: &str) -> PathBuf {
@@ -26,8 +24,9 @@ pub fn program(name: &str) -> PathBuf {
     path
 }
 
-/// A running program, killed when dropped.
+/// A running program, killed when dropped. If its test has failed, its output is printed then.
 pub struct Process {
+    command_line: String,
     child: Child,
     stdout: NamedTempFile,
     stderr: NamedTempFile,
@@ -40,6 +39,7 @@ impl Process {
         let [out, err] = [&stdout, &stderr].map(|file| file.reopen().expect("it was just made"));
         let child = command.stdin(Stdio::null()).stdout(out).stderr(err).spawn();
         Process {
+            command_line: format!("{command:?}"),
             child: child.unwrap_or_else(|error| panic!("{command:?}: {error}")),
             stdout,
             stderr,
@@ -64,16 +64,28 @@ impl Process {
     /// Waits for a whole line of either output that has `text`, and returns what follows that.
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) -> String {
-        self.poll(text, |process| {
-            let output = process.stdout() + &process.stderr();
-            Some(output.split_once(text)?.1.split_once('\n')?.0.trim().to_owned())
-        })
+        let mut rest = None;
+        wait_until(text, || {
+            let ended = self.has_ended();
+            let output = self.stdout() + &self.stderr();
+            let line = output.split_once(text).and_then(|(_, after)| after.split_once('\n'));
+            rest = line.map(|(rest, _)| rest.trim().to_owned());
+            rest.is_some() || ended
+        });
+        let Some(rest) = rest else { panic!("it ended without printing {text:?}") };
+        rest
+    }
+
+    /// Whether it has exited, or was killed.
+    pub fn has_ended(&mut self) -> bool {
+        self.child.try_wait().expect("it is our child").is_some()
     }
 
     /// Waits for it to end, and returns its exit status.
     #[track_caller]
     pub fn wait(&mut self) -> Option<i32> {
-        self.poll("its end", |process| process.child.try_wait().expect("it is our child")).code()
+        wait_until("a program to end", || self.has_ended());
+        self.child.wait().expect("it is our child").code()
     }
 
     /// Ends it without warning, as `kill -9` does.
@@ -87,28 +99,13 @@ impl Process {
         let sent = Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]).status();
         assert!(sent.is_ok_and(|status| status.success()));
     }
-
-    #[track_caller]
-    fn poll<T>(&mut self, what: &str, mut found: impl FnMut(&mut Process) -> Option<T>) -> T {
-        let started = Instant::now();
-        loop {
-            let ended = matches!(self.child.try_wait(), Ok(Some(_)));
-            if let Some(value) = found(self) {
-                return value;
-            }
-            assert!(
-                !ended && started.elapsed() < PATIENCE,
-                "waited for {what}:\n{}{}",
-                self.stdout(),
-                self.stderr()
-            );
-            sleep(Duration::from_millis(10));
-        }
-    }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
+        if thread::panicking() {
+            eprintln!("--- {}\n{}{}", self.command_line, self.stdout(), self.stderr());
+        }
     }
 }
