@@ -55,7 +55,7 @@ fn light(color: vec3f, gloss: f32, position: vec3f, raw_normal: vec3f, sunlit: f
     let bounce = frame.sun.rgb * 0.42 * (1.0 - abs(normal.y)) * (1.0 - 0.8 * sun);
     let ambient = frame.ambient.rgb * (0.95 + 0.14 * normal.y + 0.06 * normal.z) + bounce;
     let glint = smoothstep(0.975, 0.985, dot(normal, normalize(to_eye + frame.to_sun.xyz)));
-    let rim = smoothstep(0.45, 0.2, dot(normal, to_eye));
+    let rim = 1.0 - smoothstep(0.2, 0.45, dot(normal, to_eye));
     let shine = gloss * (0.55 * glint * sunlit + 0.14 * rim);
 
     let lit = color * (ambient + frame.sun.rgb * sun) + shine * frame.haze.rgb;
