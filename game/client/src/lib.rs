@@ -6,6 +6,8 @@ mod bare_renderer;
 pub mod controls;
 pub mod names;
 pub mod platform;
+#[cfg(not(target_arch = "wasm32"))]
+mod preflight;
 pub mod replay;
 pub mod scene;
 pub mod screens;

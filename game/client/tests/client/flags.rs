@@ -48,3 +48,20 @@ fn without_a_display_it_says_so_and_names_the_headless_command() {
         "{message}"
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_vulkan_or_a_keyboard_library_it_names_what_to_install() {
+    // The loader stops at a damaged library, as it does where there is none.
+    let libraries = tempfile::TempDir::new().unwrap();
+    for name in ["libxkbcommon-x11.so.0", "libxkbcommon-x11.so", "libvulkan.so.1"] {
+        std::fs::write(libraries.path().join(name), "").unwrap();
+    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kickback"));
+    command.env_remove("DISPLAY").env("LD_LIBRARY_PATH", libraries.path());
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.contains("mesa-vulkan-drivers"), "{message}");
+    assert!(message.contains("libxkbcommon-x11-0"), "{message}");
+}

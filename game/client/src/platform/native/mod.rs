@@ -17,10 +17,10 @@ pub fn run() -> AppExit {
     let flags = Flags::parse();
     let replay = flags.replay.clone();
     let launch = flags.launch().unwrap_or_else(|error| error.exit());
-    #[cfg(target_os = "linux")]
-    if let Err(error) = x11rb::connect(None) {
-        eprintln!("kickback: there is no display to open a window on ({error}).");
-        eprintln!("To play a match without one, run kickback-bot.");
+    let missing = crate::preflight::missing();
+    if !missing.is_empty() {
+        missing.iter().for_each(|what| eprintln!("kickback: {what}."));
+        eprintln!("To play a match without a window, run kickback-bot.");
         return AppExit::error();
     }
     let Some(folders) = directories::ProjectDirs::from("", "", "kickback") else {
