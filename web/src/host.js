@@ -1,12 +1,13 @@
 // All that the game can ask of the page. `game/client/src/web/page.rs` is the other side.
 
 import { address, forgetInvite } from "./address.js";
-import { takeEscape } from "./canvas.js";
+import { canvasStretch, holdEveryKey, takeEscape } from "./canvas.js";
 import { Failure, raiseCurtain, showFailure } from "./curtain.js";
 import { downloadFile, pickFile, takeOpened } from "./files.js";
 import { closeLinks } from "./links.js";
 import { appendToFile, createFile, listFiles, readFile } from "./shelf.js";
 import { keepSeat, readSeat, readSettings, setSettingsAside, writeSettings } from "./storage.js";
+import { showFields, takeTyping } from "./typing.js";
 
 /** @type {((snapshot: Snapshot) => void)[]} */
 const onlookers = [];
@@ -29,6 +30,7 @@ export const host = {
   ...{ address, forgetInvite, takeEscape, closeLinks, crashed, ready: raiseCurtain },
   ...{ readSettings, writeSettings, setSettingsAside, readSeat, keepSeat },
   ...{ createFile, appendToFile, listFiles, readFile, downloadFile, pickFile, takeOpened },
+  ...{ canvasStretch, holdEveryKey, showFields, takeTyping },
 
   /** @param {string} cause */
   badServer(cause) {

@@ -1,7 +1,7 @@
 // Loads the game, starts it, and gives scripts `window.kickback`.
 
 import { gameFile } from "./address.js";
-import { prepareCanvas } from "./canvas.js";
+import { limitCanvas, prepareCanvas } from "./canvas.js";
 import { Failure, showFailure, showProgress } from "./curtain.js";
 import { download } from "./download.js";
 import { acceptDrops } from "./files.js";
@@ -35,6 +35,7 @@ function checkGraphics() {
       "Kickback draws with WebGL 2. Turn on graphics acceleration in your browser's settings, or try another browser.",
     );
   }
+  limitCanvas(graphics);
   graphics.getExtension("WEBGL_lose_context")?.loseContext();
 }
 

@@ -20,15 +20,21 @@ interface Status {
   packets_dropped: number;
 }
 
+type Point = [number, number];
+
 interface Snapshot {
   frame: number;
   screen: string;
   page: string | null;
   controls: Record<string, [number, number]>;
+  covered: string[];
+  texts: string[];
+  misfits: string[];
+  boxes: Record<"panels" | "hud" | "touch", [Point, Point][]>;
   messages: string[];
   stage: string | null;
   lobby: { players: { playerId: number; name: string; presence: string }[] } | null;
-  player: { position: [number, number, number]; facing: [number, number]; bot: boolean } | null;
+  player: { position: [number, number, number]; pixel: Point; facing: Point; bot: boolean } | null;
 }
 
 interface Window {

@@ -32,6 +32,9 @@ const FLAGS = [
 /** Playwright sends this for every page, which then never learns that it is hidden. */
 const ALWAYS_IN_FRONT = "Emulation.setFocusEmulationEnabled";
 
+/** Two taps that are nearer than this, in CSS pixels, may be one double tap. */
+const DOUBLE_TAP_PIXELS = 13;
+
 let launches = 0;
 
 /** @param {string[]} flags */
@@ -107,6 +110,8 @@ export class Game {
     this.page = page;
     /** @type {string[]} */
     this.log = [];
+    /** @type {Point} */
+    this.lastTap = [-1, -1];
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.log.push(String(error)));
     page.on("console", (line) => this.log.push(line.text()));
@@ -206,10 +211,43 @@ export class Game {
     return /** @type {[number, number]} */ (place(settled));
   }
 
-  /** @param {string} label */
+  /**
+   * Clears the toasts off a control, and clicks it.
+   * @param {string} label
+   */
   async click(label) {
-    await this.page.mouse.click(...(await this.find(label)));
+    await this.until(`"${label}" to be in front`, async () => {
+      const [x, y] = await this.find(label);
+      const { controls, covered } = await this.screen();
+      // The mouse comes from elsewhere, so this is not the second half of a double-click.
+      await this.page.mouse.move(x + 30, y);
+      await this.page.mouse.click(x, y);
+      return !covered.some((id) => id.startsWith(label) && String(controls[id]) === `${x},${y}`);
+    });
     await this.screen();
+  }
+
+  /**
+   * Taps a control, far enough from the last tap not to be the rest of a double tap.
+   * @param {string} label
+   */
+  async tap(label) {
+    const place = await this.find(label);
+    const distance = Math.hypot(place[0] - this.lastTap[0], place[1] - this.lastTap[1]);
+    if (distance < DOUBLE_TAP_PIXELS)
+      place[0] += DOUBLE_TAP_PIXELS * Math.sign(place[0] - this.lastTap[0] || 1);
+    this.lastTap = place;
+    await this.page.touchscreen.tap(...place);
+    await this.screen();
+  }
+
+  /**
+   * Clicks a button that leaves, and says yes to its question.
+   * @param {string} label
+   */
+  async leave(label) {
+    await this.click(label);
+    await this.click("Yes, leave");
   }
 
   /** From a lobby that the player is alone in. */

@@ -112,13 +112,11 @@ test("the pointer lock, the browser's keys and the window's size", async (t) => 
 test("a phone names its player and plays by touch", async (t) => {
   const phone = { viewport: { width: 375, height: 812 }, isMobile: true, hasTouch: true };
   const game = await (await newWindow(t, phone)).open(`${await server(t)}/r/PHONE?draw=0`);
-  /** @param {string} label */
-  const tap = async (label) => game.page.touchscreen.tap(...(await game.find(label)));
-  game.page.once("dialog", (dialog) => dialog.accept("Zoë"));
-  await tap("Name");
+  await game.tap("Name");
+  await game.page.keyboard.insertText("Zoë");
   await game.sees("the name", ({ lobby }) => lobby?.players[0]?.name === "Zoë");
-  await tap("Bots");
-  await tap("Start");
+  await game.tap("Bots");
+  await game.tap("Start");
   const start = await kickOff(game);
 
   const screen = await game.page.context().newCDPSession(game.page);

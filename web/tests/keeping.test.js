@@ -33,7 +33,7 @@ test("replays cross between the browser and the native game", async (t) => {
   const { tick } = await native;
   await game.reaches(tick);
   await page.keyboard.press("Escape");
-  await game.click("Leave the match");
+  await game.leave("Leave the match");
   await game.find("Replays");
 
   await game.reload();

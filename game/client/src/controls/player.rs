@@ -46,8 +46,8 @@ pub(super) fn intend(
             }
         }
         WindowEvent::MouseButtonInput(click) if click.state.is_pressed() => {
-            let on_control = !capture.is_on() && ui.spot_at(*cursor).is_some();
-            (click.button == MouseButton::Left && !on_control).then_some(Press::Point(*cursor))
+            let taken = !capture.is_on() && ui.takes_press(*cursor);
+            (click.button == MouseButton::Left && !taken).then_some(Press::Point(*cursor))
         }
         _ => None,
     }));

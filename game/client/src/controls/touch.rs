@@ -59,7 +59,7 @@ pub(super) fn track(
         let at = position / scale.0;
         let pad = PADS.iter().find(|pad| at.distance(ui.size + pad.1) < pad.2 * PAD_REACH);
         match (phase, pad.filter(|_| *hands == Hands::Playing)) {
-            (TouchPhase::Started, _) if ui.spot_at(position).is_some() => {}
+            (TouchPhase::Started, _) if ui.takes_press(position) => {}
             (TouchPhase::Started, _) if on_table(&shown) => {
                 fingers.presses.push(Press::Point(position));
             }

@@ -41,11 +41,14 @@ struct Shot {
     ahead: Vec3,
     /// From top to bottom, in radians.
     field_of_view: f32,
+    /// Where in the window the line of sight is, in clip space.
+    centre: Vec2,
 }
 
 impl Shot {
     fn clip_from_world(self, aspect: f32) -> Mat4 {
-        Mat4::perspective_rh(self.field_of_view, aspect, DEPTH_RANGE[0], DEPTH_RANGE[1])
+        Mat4::from_translation(self.centre.extend(0.0))
+            * Mat4::perspective_rh(self.field_of_view, aspect, DEPTH_RANGE[0], DEPTH_RANGE[1])
             * Mat4::look_to_rh(self.eye, self.ahead, Vec3::Y)
     }
 }
@@ -57,6 +60,8 @@ pub struct Operator {
     /// Trails the focus.
     target: Vec3,
     last_focus: Vec3,
+    /// Trails the rig's, so that the arena glides aside when a panel opens.
+    covered: Vec2,
     flight: Vec3,
     /// How far through its swing the orbit is, in radians.
     orbit: f32,
@@ -121,13 +126,16 @@ impl Operator {
                 self.follow(rig, view, focus, wide, seconds)
             }
             CameraMode::Free => self.fly(rig, &view.scene, wide, seconds),
-            CameraMode::Overview => overview(rig, &view.scene, aspect),
+            CameraMode::Overview => {
+                self.covered.smooth_nudge(&rig.covered, 12.0, seconds);
+                overview(rig, &view.scene, aspect, self.covered)
+            }
             CameraMode::Orbit => {
                 self.orbit = (self.orbit + seconds / ORBIT_PERIOD * TAU) % TAU;
                 (rig.yaw, rig.pitch) = (ORBIT_SWING * (self.orbit + 0.9).cos() - FRAC_PI_2, 0.33);
                 let range = Vec2::from(view.scene.half_size).length() * 2.1 + 8.0;
                 let eye = -ahead(rig) * range;
-                Shot { eye, ahead: ahead(rig), field_of_view: wide * 0.85 }
+                Shot { eye, ahead: ahead(rig), field_of_view: wide * 0.85, ..default() }
             }
         };
         rig.yaw = rig.yaw.rem_euclid(TAU);
@@ -196,7 +204,12 @@ impl Operator {
         self.rush.smooth_nudge(&f32::from(dashing), 9.0, seconds);
 
         let eye = above_walls(&view.scene, self.target - ahead(rig) * boom);
-        Shot { eye, ahead: (self.target - eye).normalize(), field_of_view: wide + self.rush * 0.07 }
+        Shot {
+            eye,
+            ahead: (self.target - eye).normalize(),
+            field_of_view: wide + self.rush * 0.07,
+            ..default()
+        }
     }
 
     fn fly(&mut self, rig: &mut Rig, scene: &Scene, wide: f32, seconds: f32) -> Shot {
@@ -205,7 +218,7 @@ impl Operator {
         self.flight.smooth_nudge(&(wish * FLY_SPEED), 8.0, seconds);
         let reach = Vec3::splat(Vec2::from(scene.half_size).length() * 2.0 + 30.0);
         let eye = (self.shot.eye + self.flight * seconds).min(reach).max(-reach);
-        Shot { eye: above_walls(scene, eye), ahead: ahead(rig), field_of_view: wide }
+        Shot { eye: above_walls(scene, eye), ahead: ahead(rig), field_of_view: wide, ..default() }
     }
 }
 
@@ -224,20 +237,23 @@ fn above_walls(scene: &Scene, eye: Vec3) -> Vec3 {
     eye.with_y(eye.y.max(inside.lerp(outside, rise) + over_stands + HEADROOM))
 }
 
-/// The nearest shot from above that has the whole arena in it, with room for the score.
-fn overview(rig: &mut Rig, scene: &Scene, aspect: f32) -> Shot {
+/// The nearest shot from above that has the whole arena in it, clear of what is `covered`.
+fn overview(rig: &mut Rig, scene: &Scene, aspect: f32, covered: Vec2) -> Shot {
     const FIELD_OF_VIEW: f32 = 0.55;
-    const FILL: Vec2 = vec2(0.96, 0.84);
+    /// The shares of the window that stay free at each side, and at the top and the bottom.
+    const MARGIN: Vec2 = vec2(0.02, 0.08);
+    let stage = Rect { min: covered.clamp(MARGIN, Vec2::splat(0.6)), max: 1.0 - MARGIN };
     (rig.yaw, rig.pitch) = (if aspect < 1.0 { 0.0 } else { -FRAC_PI_2 }, 0.95);
     let (ahead, right) = (ahead(rig), level(rig.right()));
     let goal_depth = scene.goal_size.map_or(0.0, |size| size[2]);
     let half = Vec2::from(scene.half_size) + vec2(goal_depth, 0.0) + 0.8;
-    let slopes = FILL * vec2(aspect, 1.0) * (FIELD_OF_VIEW / 2.0).tan();
+    let slopes = stage.size() * vec2(aspect, 1.0) * (FIELD_OF_VIEW / 2.0).tan();
     let range_for = |side: Vec2| {
         let corner = level(half * side);
         let off_axis = vec2(corner.dot(right), corner.dot(right.cross(ahead))).abs();
         (off_axis / slopes).max_element() - corner.dot(ahead)
     };
     let range = reading::CORNERS.map(range_for).into_iter().fold(0.0, f32::max);
-    Shot { eye: -ahead * range, ahead, field_of_view: FIELD_OF_VIEW }
+    let centre = (stage.center() - 0.5) * vec2(2.0, -2.0);
+    Shot { eye: -ahead * range, ahead, field_of_view: FIELD_OF_VIEW, centre }
 }

@@ -33,6 +33,9 @@ pub struct Rig {
     /// The way that a kick would go, as the world's `(x, z)`, when a stick decides it. With none,
     /// the aim is drawn straight ahead, or in the overview toward the pointer.
     pub aim: Option<Vec2>,
+    /// The shares of the window's width and height, from its top left corner, that the overview
+    /// keeps the arena out of.
+    pub covered: Vec2,
     /// From a window position and a depth to the world, as last drawn.
     pub(super) world_from_window: Mat4,
     pub(super) ear: Vec3,
@@ -52,6 +55,11 @@ impl Rig {
     /// Where sounds are heard from: what the camera follows, or else what it is or looks at.
     pub fn ear(&self) -> Vec3 {
         self.ear
+    }
+
+    /// Where a point in front of the camera is in the window, in logical pixels.
+    pub fn window_point(&self, point: Vec3) -> Vec2 {
+        self.world_from_window.inverse().project_point3(point).xy()
     }
 
     /// The world's `(x, z)` under a window position in logical pixels, unless that is sky.

@@ -2,18 +2,28 @@
 
 use bevy::prelude::*;
 
-use super::{Overlay, hud};
+use super::{NetGraph, Overlay, TEAMS, panels};
 use crate::{
     controls::Hands,
     scene::Shown,
     settings::{Action, KeyCaps, Settings},
     show::on_table,
-    theme::{Device, Layer, Tone, Ui, button, label, palette::*, row},
+    theme::{Device, Tone, Ui, button, column, label, palette::*, row},
 };
 
-/// The first match shows the controls for this many seconds of play. The table always does, as
-/// it has so few.
+/// The first match shows the controls for this many seconds of play. The table does until its
+/// panel is closed, as it has so few.
 const INTRODUCTION_SECONDS: f32 = 15.0;
+
+/// What the player is trying to do.
+fn aim(shown: &Shown) -> String {
+    let opponents = shown.mine.map(|seat| seat.team().other());
+    let goal = TEAMS.into_iter().find(|team| Some(team.0) == opponents).map_or("other", |it| it.1);
+    match on_table(shown) {
+        true => format!("Knock numbered balls into the {goal} goal. First to ten wins."),
+        false => format!("Knock the big ball into the {goal} goal."),
+    }
+}
 
 /// What to press, and what it does, for the device in hand.
 fn lines(
@@ -73,10 +83,11 @@ fn list(
     for (press, effect) in lines(ui.device, hands, on_table(shown), key) {
         ui.nest(row(10.0), |ui| {
             let cap = row(0.0).plate(SLATE, 8.0).raised(3.0).pad(8.0, 3.0).centred();
-            ui.nest(cap.style(|node| node.min_width = px(size * 7.0)), |ui| {
-                ui.add(label(press, size))
-            });
-            ui.add(label(effect, size).color(HAZE));
+            ui.nest(
+                cap.style(|node| (node.min_width, node.max_width) = (px(size * 6.0), percent(55))),
+                |ui| ui.add(label(press, size).centred()),
+            );
+            ui.add(label(effect, size).color(HAZE).grow());
         });
     }
 }
@@ -87,6 +98,7 @@ pub(super) fn show(
     mut overlay: ResMut<Overlay>,
 ) {
     ui.page("Controls", 1, |ui| {
+        ui.add(label(aim(&shown), BODY).centred());
         list(ui, *hands, (&shown, &settings, &caps), BODY);
         if ui.exit(button("Back").tone(Tone::Main)) {
             *overlay = Overlay::Menu;
@@ -97,33 +109,24 @@ pub(super) fn show(
 pub(super) fn introduce(
     mut ui: ResMut<Ui>,
     (shown, caps, time): (Res<Shown>, Res<KeyCaps>, Res<Time>),
-    (hands, overlay): (Res<Hands>, Res<Overlay>),
+    (hands, overlay, graph): (Res<Hands>, Res<Overlay>, Res<NetGraph>),
     mut settings: ResMut<Settings>,
-    mut seen_for: Local<f32>,
+    (mut seen_for, mut knows_table): (Local<f32>, Local<bool>),
 ) {
-    if *hands != Hands::Playing || *overlay != Overlay::None {
+    let known = if on_table(&shown) { *knows_table } else { settings.knows_controls };
+    if known || *hands != Hands::Playing || *overlay != Overlay::None || graph.open {
         return;
     }
-    if !on_table(&shown) {
-        if settings.knows_controls {
-            return;
-        }
-        *seen_for += time.delta_secs();
-        settings.knows_controls = *seen_for > INTRODUCTION_SECONDS;
-    }
-    // Thumbs cover the bottom corners, and on a narrow screen the figures reach across.
-    let bottom = px(match (ui.is_narrow(), on_table(&shown)) {
-        (false, _) => 12,
-        (true, false) => 52,
-        (true, true) => 146,
-    });
-    let sides = match ui.device {
-        Device::Touch if !on_table(&shown) => UiRect { left: px(12), top: px(84), ..UiRect::AUTO },
-        _ => UiRect { right: px(12), bottom, ..UiRect::AUTO },
-    };
-    ui.layer(Layer::Hud, |ui| {
-        ui.nest(hud::tray().pinned(sides), |ui| {
+    let heading = |ui: &mut Ui| ui.add(label(aim(&shown), SMALL).color(SUN).grow());
+    let closed = panels::closable(&mut ui, "Close the help", heading, |ui| {
+        ui.nest(column(4.0).pad(0.0, 4.0), |ui| {
             list(ui, *hands, (&shown, &settings, &caps), SMALL)
         });
     });
+    if on_table(&shown) {
+        *knows_table = closed;
+    } else {
+        *seen_for += time.delta_secs();
+        settings.knows_controls = closed || *seen_for > INTRODUCTION_SECONDS;
+    }
 }

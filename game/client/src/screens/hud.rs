@@ -4,15 +4,17 @@ use bevy::prelude::*;
 use kickback_protocol::{Arena, Presence, TICKS_PER_SECOND, Team};
 use kickback_sim::{Phase, View};
 
-use super::{Overlay, Screen, capitalised, clock, result};
+use super::{NetGraph, Overlay, Screen, capitalised, clock, panels, result};
 use crate::{
     controls::{Capture, Hands, Vantage},
     names::Names,
     scene::{Shown, team_color},
     session::Session,
-    theme::{Device, Element, Layer, Ui, button, column, label, palette::*, row},
+    theme::{Device, Element, Layer, Ui, button, column, dim, label, palette::*, row},
 };
 
+/// The scoreboard's width, and how far down it reaches, in units of layout.
+pub(super) const SCOREBOARD: Vec2 = Vec2::new(256.0, 72.0);
 /// The clock turns red with this many seconds left.
 const HURRY_SECONDS: u32 = 10;
 /// How long a banner takes to pop up, and how long those that mark a moment stay, in seconds.
@@ -34,22 +36,32 @@ pub(super) fn show(
     (session, shown, time): (Res<Session>, Res<Shown>, Res<Time<Real>>),
     (screen, hands, capture): (Res<Screen>, Res<Hands>, Res<Capture>),
     (mut overlay, mut vantage): (ResMut<Overlay>, ResMut<Vantage>),
-    mut moment: Local<Moment>,
+    graph: Res<NetGraph>,
+    (mut moment, mut hash_closed): (Local<Moment>, Local<bool>),
 ) {
     if session.reconnecting {
         ui.layer(Layer::Toasts, |ui| {
             let plate = row(0.0).plate(CORAL, 14.0).raised(4.0).pad(18.0, 10.0);
-            let text = label("Connection lost. Reconnecting...", BODY).color(WELL);
+            let text = label("Connection lost. Reconnecting...", BODY).color(WELL).centred();
             ui.nest(across(auto(), percent(22)), |ui| ui.nest(plate, |ui| ui.add(text)));
         });
     }
     let live = *screen == Screen::Room && *hands != Hands::Idle;
     let Some(view) = shown.view.as_ref().filter(|_| live) else { return *moment = default() };
     let clear = *overlay == Overlay::None;
+    let large_hash =
+        view.scene.arena == Arena::Table && panels::is_roomy(&ui) && !graph.open && !*hash_closed;
+    if large_hash {
+        *hash_closed = hash_panel(&mut ui, &session);
+    }
+    notices(&mut ui, &session);
     ui.layer(Layer::Hud, |ui| {
         scoreboard(ui, view);
-        figures(ui, &session, view.scene.arena == Arena::Table);
-        absentees(ui, &session);
+        if !large_hash {
+            let (link, tick, hash) = figures(&session);
+            let corner = row(0.0).pinned(UiRect { top: auto(), ..UiRect::all(px(12)) });
+            ui.nest(corner, |ui| chip(ui, format!("{link} · tick {tick} · {hash}"), HAZE));
+        }
         if !clear {
             return;
         }
@@ -61,7 +73,7 @@ pub(super) fn show(
             Hands::Watching => {
                 ui.nest(row(0.0).width(340.0), |ui| camera_choice(ui, &mut vantage, &shown))
             }
-            _ if *capture == Capture::AwaitingClick => chip(ui, "Click to play", NIGHT, CHALK),
+            _ if *capture == Capture::AwaitingClick => chip(ui, "Click to play", CHALK),
             _ => {}
         });
     });
@@ -91,8 +103,12 @@ pub(super) fn camera_choice(ui: &mut Ui, vantage: &mut Vantage, shown: &Shown) {
     ui.stepper("Camera", vantage, &Vantage::all(shown), title);
 }
 
-fn chip(ui: &mut Ui, text: impl Into<String>, fill: Color, ink: Color) {
-    ui.nest(row(0.0).plate(fill, 10.0).pad(12.0, 5.0), |ui| ui.add(label(text, SMALL).color(ink)));
+fn chip_plate() -> Element {
+    row(0.0).plate(NIGHT, 10.0).pad(12.0, 5.0)
+}
+
+fn chip(ui: &mut Ui, text: impl Into<String>, ink: Color) {
+    ui.nest(chip_plate(), |ui| ui.add(label(text, SMALL).color(ink)));
 }
 
 pub(super) fn scoreboard(ui: &mut Ui, view: &View) {
@@ -121,44 +137,48 @@ pub(super) fn scoreboard(ui: &mut Ui, view: &View) {
     });
 }
 
-/// The tick shown is that of the hash, so that two windows can be compared by eye. It also changes
-/// only twice a second, where the newest tick would need a new layout on every frame.
-fn figures(ui: &mut Ui, session: &Session, large: bool) {
+/// The mode with the round trip, a tick, and its hash.
+///
+/// The tick is that of the hash, so that two windows can be compared by eye. It also changes only
+/// twice a second, where the newest tick would need a new layout on every frame.
+fn figures(session: &Session) -> (String, u32, String) {
     let stats = &session.stats;
     let (tick, hash) =
         stats.hash.map_or((0, "-".into()), |(tick, hash)| (tick.0, hash.to_string()));
-    let link = format!("{} · {:.0} ms", capitalised(stats.mode), stats.rtt_ms);
-    let corner = column(6.0).pinned(UiRect { left: px(12), bottom: px(12), ..UiRect::AUTO });
-    ui.nest(corner.style(|node| node.align_items = AlignItems::Start), |ui| {
-        if !large {
-            return chip(ui, format!("{link} · tick {tick} · {hash}"), NIGHT, HAZE);
-        }
-        ui.nest(tray().width(400.0).style(|node| node.row_gap = px(0)), |ui| {
-            ui.add(label(link, SMALL).color(HAZE));
-            ui.add(label(format!("Tick {tick}"), HEADING));
-            ui.add(label(hash, HEADING).color(MINT));
-        });
-    });
+    (format!("{} · {:.0} ms", capitalised(stats.mode), stats.rtt_ms), tick, hash)
 }
 
-fn absentees(ui: &mut Ui, session: &Session) {
-    let top = px(if ui.is_narrow() { 84 } else { 12 });
-    let corner = column(6.0).pinned(UiRect { left: px(12), top, ..UiRect::AUTO });
-    ui.nest(corner.style(|node| node.align_items = AlignItems::Start), |ui| {
-        let Some(lobby) = &session.lobby else { return };
-        for player in &lobby.players {
+/// The figures, large enough to be read across a room. Tells whether the player closed them.
+fn hash_panel(ui: &mut Ui, session: &Session) -> bool {
+    let (link, tick, hash) = figures(session);
+    let heading = |ui: &mut Ui| ui.add(dim(link).grow());
+    panels::closable(ui, "Close the hash", heading, |ui| {
+        ui.add(label(format!("Tick {tick}"), HEADING));
+        ui.add(label(hash, 32.0).color(MINT));
+    })
+}
+
+/// Who is absent and how many watch. One notice stands for all who are absent, to stay small.
+fn notices(ui: &mut Ui, session: &Session) {
+    let Some(lobby) = &session.lobby else { return };
+    let absent: Vec<_> =
+        lobby.players.iter().filter(|player| player.presence != Presence::Here).collect();
+    let absence = match absent[..] {
+        [] => None,
+        [player] => {
             let name = session.names[player.player_id.index()].as_deref().unwrap_or_default();
-            let state = match player.presence {
-                Presence::Here => continue,
-                Presence::Away => "is away",
-                Presence::Gone => "lost the connection",
-            };
-            chip(ui, format!("{name} {state}: a bot stands in"), NIGHT, SUN);
+            let away = player.presence == Presence::Away;
+            let state = if away { "is away" } else { "lost the connection" };
+            Some(format!("{name} {state}: a bot stands in"))
         }
-        if lobby.spectators > 0 {
-            chip(ui, format!("{} watching", lobby.spectators), NIGHT, HAZE);
+        _ => Some(format!("{} players are away: bots stand in", absent.len())),
+    };
+    let watchers = (lobby.spectators > 0).then(|| format!("{} watching", lobby.spectators));
+    for (text, ink) in [(absence, SUN), (watchers, HAZE)] {
+        if let Some(text) = text {
+            panels::stack(ui, chip_plate(), |ui| ui.add(label(text, SMALL).color(ink)));
         }
-    });
+    }
 }
 
 impl Moment {
@@ -207,7 +227,7 @@ pub(super) fn banner(ui: &mut Ui, word: &str, fill: Color, below: &str, age: f32
                 let word = if fill.luminance() > 0.5 { word.color(WELL) } else { word.shadowed() };
                 ui.nest(plate, |ui| ui.add(word));
                 if !below.is_empty() {
-                    ui.nest(tray(), |ui| ui.add(label(below, BODY)));
+                    ui.nest(tray(), |ui| ui.add(label(below, BODY).centred()));
                 }
             },
         );

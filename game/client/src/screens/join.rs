@@ -5,16 +5,20 @@ use bevy::prelude::*;
 use super::{Screen, capitalised};
 use crate::{
     session::{Choices, Destination, Go, Invite, Plan},
-    theme::{Tone, Ui, button, dim, palette::*, row},
+    theme::{Device, Tone, Ui, button, column, dim, palette::*, row},
 };
 
 /// Enough for any invite link.
 const MAX_CHARS: usize = 300;
+/// What a code can hold, in the rows of the keypad.
+const KEYPAD: [&str; 4] = ["ABCDEFGHI", "JKLMNOPQR", "STUVWXYZ0", "123456789"];
 
 #[derive(Default)]
 pub(super) struct Form {
     text: String,
     fault: Option<String>,
+    /// Whether a gamepad has been used here. Keys that came and went would move the buttons.
+    has_keypad: bool,
 }
 
 pub(super) fn show(
@@ -27,8 +31,10 @@ pub(super) fn show(
     ui.page("Join a room", 1, |ui| {
         ui.start_on("Code");
         let edit = ui.field("Code", &form.text, "or paste an invite link", MAX_CHARS);
-        if let Some(text) = edit.text {
-            *form = Form { text, fault: None };
+        form.has_keypad |= ui.device == Device::Gamepad;
+        let keyed = if form.has_keypad { keypad(ui, &form.text) } else { None };
+        if let Some(text) = edit.text.or(keyed) {
+            (form.text, form.fault) = (text, None);
         }
         ui.add(match &form.fault {
             Some(fault) => dim(fault).color(CORAL).centred(),
@@ -51,4 +57,26 @@ pub(super) fn show(
             }
         }
     });
+}
+
+/// Letters and digits for a gamepad to pick. Gives the new text if one was pressed.
+fn keypad(ui: &mut Ui, text: &str) -> Option<String> {
+    let mut changed = None;
+    ui.nest(column(4.0), |ui| {
+        for keys in KEYPAD {
+            ui.nest(row(4.0), |ui| {
+                for key in keys.chars() {
+                    if ui.press(button(key).tone(Tone::Small).grow()) && text.len() < MAX_CHARS {
+                        changed = Some(format!("{text}{key}"));
+                    }
+                }
+            });
+        }
+        if ui.press(button("Erase").tone(Tone::Small)) {
+            let mut shorter = text.to_owned();
+            shorter.pop();
+            changed = Some(shorter);
+        }
+    });
+    changed
 }

@@ -91,7 +91,7 @@ pub(super) fn show(
 
 fn actions(ui: &mut Ui, session: &Session, lobby: &Lobby, go: &mut MessageWriter<Go>) {
     ui.nest(row(10.0), |ui| {
-        if ui.exit(button("Leave").width(100.0)) {
+        if ui.leave_or_back(button("Leave").width(100.0), "Leave the room?") {
             go.write(Go::Home);
         }
         let others = lobby.players.len() > 1;
@@ -140,7 +140,7 @@ fn heading(ui: &mut Ui, session: &Session, inviter: &mut Inviter) {
         return ui.add(label("Practice", HEADING));
     };
     ui.nest(row(10.0), |ui| {
-        ui.nest(column(0.0).grow().clipped(), |ui| {
+        ui.nest(column(0.0).grow(), |ui| {
             let watching = match session.lobby.as_ref().map_or(0, |lobby| lobby.spectators) {
                 0 => String::new(),
                 count => format!(" · {count} watching"),
@@ -189,7 +189,7 @@ pub(super) fn player_line(ui: &mut Ui, session: &Session, lobby: &Lobby, player:
     let seat = player.player_id;
     let mine = session.seat == Some(seat);
     ui.nest(row(8.0).height(40.0), |ui| {
-        ui.nest(row(6.0).grow().clipped(), |ui| {
+        ui.nest(row(6.0).grow(), |ui| {
             let name = session.names[seat.index()].clone().unwrap_or_default();
             ui.add(label(name, BODY).color(if mine { SUN } else { CHALK }));
             ui.add(label(if lobby.host == Some(seat) { "host" } else { "" }, SMALL).color(HAZE));

@@ -6,6 +6,7 @@ mod join;
 mod lobby;
 mod net_graph;
 mod options;
+mod panels;
 mod pause;
 mod practice;
 mod replays;
@@ -20,6 +21,7 @@ use bevy::prelude::*;
 use kickback_netcode::Stage;
 use kickback_protocol::{TICKS_PER_SECOND, Team};
 
+pub use net_graph::NetGraph;
 pub use toasts::Toasts;
 
 use crate::{Frame, controls::Hands, session::Session};
@@ -56,6 +58,8 @@ pub enum Overlay {
     Keys,
     /// How to play.
     Help,
+    /// All of the net graph, for a window that is too small to have it beside the match.
+    Network,
 }
 
 /// The page that is up on this frame. Deciding it once keeps a page from being drawn together with
@@ -74,7 +78,7 @@ enum Page {
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Screen>().init_resource::<Overlay>().init_resource::<Page>();
     app.init_resource::<Toasts>().init_resource::<result::Dismissed>();
-    app.init_resource::<net_graph::NetGraph>();
+    app.init_resource::<NetGraph>();
     let on = resource_equals::<Page>;
     let pages = (
         title::show.run_if(on(Page::Screen(Screen::Title))),
@@ -89,10 +93,12 @@ pub(crate) fn plugin(app: &mut App) {
         settings::show.run_if(on(Page::Overlay(Overlay::Settings))),
         settings::show_keys.run_if(on(Page::Overlay(Overlay::Keys))),
         help::show.run_if(on(Page::Overlay(Overlay::Help))),
+        net_graph::show_page.run_if(on(Page::Overlay(Overlay::Network))),
     );
-    let in_room = (hud::show, help::introduce, net_graph::show, options::send_name).chain();
+    let graph = (net_graph::sample, net_graph::obey_keys, net_graph::show_panel).chain();
+    let in_room = (panels::begin, graph, help::introduce, hud::show, options::send_name).chain();
     let in_room = in_room.run_if(resource_exists::<Session>);
-    let systems = (pick_page, pages, in_room, toasts::show);
+    let systems = (pick_page, pages, in_room, toasts::show, panels::make_room);
     app.add_systems(Update, systems.chain().in_set(Frame::Describe));
 }
 

@@ -63,7 +63,7 @@ pub(super) fn mode_and_arena(ui: &mut Ui, options: &mut RoomOptions) {
         ui,
         match options.arena {
             Arena::Pitch => "One big ball, two goals, crates to topple.",
-            Arena::Table => "You are a ball among 19. Click to launch.",
+            Arena::Table => "You are a ball. Knock 19 more into the goals.",
             Arena::Rubble => "The pitch, buried under 500 crates.",
         },
     );

@@ -48,7 +48,7 @@ pub(super) fn show(
                     .for_each(|player| lobby::player_line(ui, &session, lobby, player));
             });
         }
-        if ui.press(button("Leave the match")) {
+        if ui.leave(button("Leave the match"), "Leave the match?") {
             go.write(Go::Home);
         }
     });

@@ -35,7 +35,7 @@ pub(super) fn show(
             }
             options::length_and_bots(ui, &mut setup.options);
             ui.toggle("Net rival", &mut setup.networked);
-            options::hint(ui, "One more bot, over a pretend network (F3).");
+            options::hint(ui, "One more bot, over a pretend network.");
         });
         ui.nest(row(10.0), |ui| {
             if ui.exit(button("Back").width(130.0)) {

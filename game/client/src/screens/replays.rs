@@ -11,7 +11,7 @@ use crate::{
     platform::Platform,
     replay::Playback,
     scene::team_color,
-    theme::{Tone, Ui, button, column, dim, font, label, palette::*, row},
+    theme::{Device, Tone, Ui, button, column, dim, font, label, palette::*, row},
 };
 
 /// The height of a line of the list, and of all the rest of the page, in units of layout.
@@ -69,7 +69,9 @@ pub(super) fn show(
                 }
             });
         }
-        ui.add(dim("A file can also be dropped on the window.").centred());
+        if ui.device != Device::Touch {
+            ui.add(dim("A file can also be dropped on the window.").centred());
+        }
         ui.nest(row(10.0), |ui| {
             if ui.exit(button("Back").grow()) {
                 *screen = Screen::Title;

@@ -63,7 +63,7 @@ pub(super) fn show(
                 if ui.exit(button("Lobby").grow()) {
                     dismissed.0 = Some(game.match_id);
                 }
-                if ui.press(button("Leave").grow()) {
+                if ui.leave(button("Leave").grow(), "Leave the room?") {
                     go.write(Go::Home);
                 }
             });
@@ -88,7 +88,7 @@ fn tally(ui: &mut Ui, team: Team, over: &MatchOver, goals: &[Goal], names: &Name
     for goal in &goals[goals.len().saturating_sub(MAX_LISTED)..] {
         ui.nest(row(8.0), |ui| {
             ui.add(label(clock(goal.tick.0), SMALL).color(HAZE));
-            ui.add(label(scorer(goal, names), SMALL).wrapped().grow());
+            ui.add(label(scorer(goal, names), SMALL).grow());
         });
     }
 }

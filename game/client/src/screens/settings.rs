@@ -6,15 +6,11 @@ use super::{Overlay, Screen, options::Profile};
 use crate::{
     scene::Quality,
     settings::{Action, Bindings, KeyCaps, SENSITIVITY, Settings},
-    theme::{Tone, Ui, button, dim, row},
+    theme::{Tone, Ui, button, dim, palette::CORAL, row},
 };
 
 const QUALITIES: [Option<Quality>; 4] =
     [None, Some(Quality::Low), Some(Quality::Medium), Some(Quality::High)];
-/// Keys that the game needs for itself, or cannot tell apart.
-fn is_reserved(key: KeyCode) -> bool {
-    matches!(key, KeyCode::Escape | KeyCode::F3 | KeyCode::F4 | KeyCode::Unidentified(_))
-}
 
 pub(super) fn show(
     mut ui: ResMut<Ui>,
@@ -50,7 +46,7 @@ pub(super) fn show_keys(
     (mut settings, mut overlay): (ResMut<Settings>, ResMut<Overlay>),
     caps: Res<KeyCaps>,
     mut events: MessageReader<WindowEvent>,
-    mut changing: Local<Option<Action>>,
+    (mut changing, mut refusal): (Local<Option<Action>>, Local<Option<String>>),
 ) {
     // The end of a match closes this page even while it waits for a key.
     if overlay.is_changed() {
@@ -60,13 +56,18 @@ pub(super) fn show_keys(
         if let WindowEvent::KeyboardInput(key) = event
             && key.state.is_pressed()
             && !key.repeat
-            && !is_reserved(key.key_code)
-            && let Some(action) = changing.take()
+            && key.key_code != KeyCode::Escape
+            && let Some(action) = *changing
         {
-            settings.keys.bind(action, key.key_code);
+            *refusal = caps.refusal(key.key_code);
+            if refusal.is_none() {
+                settings.keys.bind(action, key.key_code);
+                *changing = None;
+            }
         }
     }
     changing.take_if(|_| ui.take_back());
+    refusal.take_if(|_| changing.is_none());
     ui.page("Keys", 2, |ui| {
         let (moves, others) = Action::ALL.split_at(4);
         ui.columns(|ui, side| {
@@ -82,7 +83,10 @@ pub(super) fn show_keys(
                 }
             }
         });
-        ui.add(dim("A click kicks too. Arrows turn the camera.").centred());
+        ui.add(match &*refusal {
+            Some(why) => dim(format!("{why} Choose another key.")).color(CORAL).centred(),
+            None => dim("The mouse button kicks too. Arrows turn the camera.").centred(),
+        });
         ui.nest(row(10.0), |ui| {
             if ui.press(button("Reset").grow()) {
                 (settings.keys, *changing) = (Bindings::default(), None);

@@ -1,4 +1,4 @@
-//! Messages that pass by themselves.
+//! Messages that pass by themselves, or at a tap.
 
 use std::collections::VecDeque;
 
@@ -70,11 +70,12 @@ pub(super) fn show(
     let stack = column(6.0).width(400.0).pinned(UiRect { right: px(12), top, ..UiRect::AUTO });
     ui.layer(Layer::Toasts, |ui| {
         ui.nest(stack.style(|node| node.align_items = AlignItems::End), |ui| {
-            for toast in &toasts.0 {
+            toasts.0.retain(|toast| {
                 let (fill, ink) = if toast.trouble { (CORAL, WELL) } else { (CHALK, WELL) };
                 let plate = row(0.0).plate(fill, 12.0).raised(3.0).pad(14.0, 8.0);
-                ui.nest(plate, |ui| ui.add(label(&toast.text, SMALL).color(ink).wrapped()));
-            }
+                let words = label(&toast.text, SMALL).color(ink);
+                !ui.pressable(&format!("Dismiss {}", toast.text), plate, |ui| ui.add(words))
+            });
         });
     });
 }

@@ -27,7 +27,7 @@ pub(super) fn show(mut ui: ResMut<Ui>, session: Res<Session>, mut go: MessageWri
     ui.page(title, 1, |ui| {
         match &session.stage {
             Stage::Failed(why) => {
-                ui.add(label(font::drawable(why), BODY).wrapped().centred().pad(0.0, 8.0));
+                ui.add(label(font::drawable(why), BODY).centred().pad(0.0, 8.0));
                 if ui.press(button("Retry").tone(Tone::Main)) {
                     plan = Some(session.retry());
                 }
@@ -60,8 +60,12 @@ pub(super) fn show(mut ui: ResMut<Ui>, session: Res<Session>, mut go: MessageWri
                 );
             }
         }
-        let failed = matches!(session.stage, Stage::Failed(_));
-        if ui.exit(button(if failed { "Back to the menu" } else { "Cancel" })) {
+        let leaving = match session.stage {
+            Stage::Failed(_) => ui.exit(button("Back to the menu")),
+            Stage::CatchingUp { .. } => ui.leave_or_back(button("Cancel"), "Leave the match?"),
+            _ => ui.exit(button("Cancel")),
+        };
+        if leaving {
             go.write(Go::Home);
         }
     });

@@ -1,8 +1,8 @@
 //! Which key does what. Keys are places on the keyboard, so WASD is ZQSD on a French one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use bevy::{input::keyboard::Key, prelude::*, window::WindowEvent};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// What a key can be bound to.
@@ -53,27 +53,5 @@ impl Bindings {
             self.0.insert(other, self.key(action));
         }
         self.0.insert(action, key);
-    }
-}
-
-/// What is printed on the keys. A window learns that only as they are pressed.
-#[derive(Resource, Default)]
-pub(crate) struct KeyCaps(HashMap<KeyCode, String>);
-
-impl KeyCaps {
-    pub fn of(&self, key: KeyCode) -> String {
-        let american = || format!("{key:?}").replace("Key", "").replace("Digit", "");
-        self.0.get(&key).cloned().unwrap_or_else(american)
-    }
-}
-
-pub(super) fn learn_key_caps(mut caps: ResMut<KeyCaps>, mut events: MessageReader<WindowEvent>) {
-    for event in events.read() {
-        if let WindowEvent::KeyboardInput(key) = event
-            && let Key::Character(cap) = &key.logical_key
-            && cap.chars().all(|c| c.is_ascii_alphabetic())
-        {
-            caps.0.insert(key.key_code, cap.to_ascii_uppercase());
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! What the player has set, kept between runs as versioned JSON.
 
+mod keycaps;
 mod keys;
 
 use std::time::Duration;
@@ -8,7 +9,7 @@ use bevy::prelude::*;
 use kickback_protocol::Name;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use keys::KeyCaps;
+pub(crate) use keycaps::KeyCaps;
 pub use keys::{Action, Bindings};
 
 use crate::{
@@ -103,7 +104,7 @@ pub(crate) fn plugin(app: &mut App) {
         _ => Settings::default(),
     };
     app.insert_resource(settings).insert_resource(stored).init_resource::<KeyCaps>();
-    app.add_systems(Update, (keys::learn_key_caps, apply).in_set(Frame::Play));
+    app.add_systems(Update, (keycaps::learn, apply).in_set(Frame::Play));
     app.add_systems(Last, save.after(bevy::window::ExitSystems));
 }
 

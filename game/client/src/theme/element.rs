@@ -26,29 +26,39 @@ pub(super) struct Words {
     pub shadowed: bool,
 }
 
+/// Lines break between words, unless a text has a longer word than this, such as a link.
+const LONGEST_WHOLE_WORD: usize = 12;
+
+/// No element is wider than its parent, which is what makes the text inside it wrap.
+fn bounded() -> Node {
+    Node { max_width: percent(100), ..default() }
+}
+
 /// A box whose children go downward, stretched to its width.
 pub fn column(gap: f32) -> Element {
-    let node = Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..default() };
+    let node = Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..bounded() };
     Element { node, ..default() }
 }
 
 /// A box whose children go to the right, centred in its height.
 pub fn row(gap: f32) -> Element {
-    let node = Node { align_items: AlignItems::Center, column_gap: px(gap), ..default() };
+    let node = Node { align_items: AlignItems::Center, column_gap: px(gap), ..bounded() };
     Element { node, ..default() }
 }
 
-/// One line of text.
+/// Text, which takes more lines where one is too short.
 pub fn label(text: impl Into<String>, size: f32) -> Element {
-    let (justify, linebreak) = (Justify::Left, LineBreak::NoWrap);
+    let text = text.into();
+    let long = text.split_whitespace().any(|word| word.chars().count() > LONGEST_WHOLE_WORD);
+    let linebreak = if long { LineBreak::WordOrCharacter } else { LineBreak::WordBoundary };
     let words =
-        Words { text: text.into(), size, color: CHALK, justify, linebreak, shadowed: false };
-    Element { words: Some(words), ..default() }
+        Words { text, size, color: CHALK, justify: Justify::Left, linebreak, shadowed: false };
+    Element { node: bounded(), words: Some(words), ..default() }
 }
 
-/// Small, quiet text that wraps.
+/// Small, quiet text.
 pub fn dim(text: impl Into<String>) -> Element {
-    label(text, SMALL).color(HAZE).wrapped()
+    label(text, SMALL).color(HAZE)
 }
 
 impl Element {
@@ -77,14 +87,12 @@ impl Element {
 
     /// A width that gives way only to a narrower parent.
     pub fn width(self, width: f32) -> Element {
-        self.style(|node| {
-            (node.width, node.max_width, node.flex_shrink) = (px(width), percent(100), 0.0)
-        })
+        self.style(|node| (node.width, node.flex_shrink) = (px(width), 0.0))
     }
 
-    /// A fixed height.
+    /// A height that gives way only to what is inside.
     pub fn height(self, height: f32) -> Element {
-        self.style(|node| (node.height, node.min_height) = (px(height), px(height)))
+        self.style(|node| node.min_height = px(height))
     }
 
     /// Takes an equal share of what is left of a row, whatever is inside.
@@ -99,8 +107,7 @@ impl Element {
 
     /// Centres a box's children, or a text's lines.
     pub fn centred(self) -> Element {
-        // Text that cannot wrap is laid out without its box, so it has no middle to go to.
-        self.wrapped().wording(|words| words.justify = Justify::Center).style(|node| {
+        self.wording(|words| words.justify = Justify::Center).style(|node| {
             (node.align_items, node.justify_content) = (AlignItems::Center, JustifyContent::Center);
         })
     }
@@ -126,9 +133,14 @@ impl Element {
         self.wording(|words| words.color = color)
     }
 
-    /// Lets the text take several lines.
+    /// Lets lines break inside a word.
     pub fn wrapped(self) -> Element {
         self.wording(|words| words.linebreak = LineBreak::WordOrCharacter)
+    }
+
+    /// Keeps the text on one line, for a field that scrolls sideways.
+    pub(super) fn one_line(self) -> Element {
+        self.wording(|words| words.linebreak = LineBreak::NoWrap)
     }
 
     /// A shadow, for text that stands on the scene.

@@ -4,13 +4,19 @@
 //! player did. Only what differs from the frame before reaches Bevy, so unchanged text is never
 //! laid out again and no screen has anything to clean up.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod editor;
 mod element;
 mod field;
 pub mod font;
+mod misfits;
+mod modifiers;
 mod mount;
 mod navigation;
 pub mod palette;
 mod pointing;
+mod question;
+mod spots;
 mod ui;
 mod widgets;
 
@@ -18,7 +24,12 @@ use bevy::prelude::*;
 
 pub use element::{Element, column, dim, label, row};
 pub use field::Edit;
-pub use pointing::Spot;
+pub(crate) use field::FIELD_PADDING;
+pub use misfits::Proofreader;
+pub(crate) use modifiers::Modifiers;
+pub use spots::Spot;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use ui::Act;
 pub use ui::{Device, Layer, Ui};
 pub use widgets::{Tone, button};
 
@@ -32,10 +43,22 @@ const SMALLEST_SCALE: f32 = 0.7;
 /// Each scale needs glyphs of its own, so resizing a window goes through few of them.
 const SCALE_STEP: f32 = 0.05;
 
+/// The systems that turn keys, pointers and gamepads into what was done to each control.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Operate;
+
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Ui>().add_plugins((font::plugin, mount::plugin));
-    let listen = (fit_window, pointing::find_spots, pointing::point, navigation::navigate);
-    app.add_systems(Update, (listen, field::type_text).chain().in_set(Frame::Listen));
+    let operate = (fit_window, spots::find, pointing::point, navigation::navigate);
+    app.add_systems(Update, operate.chain().in_set(Operate).in_set(Frame::Listen));
+    app.add_systems(Update, begin_describing.after(Frame::Show).before(Frame::Describe));
+    #[cfg(not(target_arch = "wasm32"))]
+    app.add_plugins(editor::plugin);
+}
+
+fn begin_describing(mut ui: ResMut<Ui>) {
+    ui.fields.clear();
+    ui.show_question();
 }
 
 fn fit_window(window: Single<&Window>, mut scale: ResMut<UiScale>, mut ui: ResMut<Ui>) {

@@ -35,7 +35,7 @@ fn spawn_layers(mut commands: Commands) {
             overflow: if layer == Layer::Page { Overflow::scroll_y() } else { Overflow::visible() },
             ..default()
         };
-        commands.spawn((layer, node, GlobalZIndex(layer as i32), Contents::default()));
+        commands.spawn((layer, node, GlobalZIndex(layer.z_index()), Contents::default()));
     }
 }
 
@@ -57,8 +57,8 @@ fn end_frame(mut ui: ResMut<Ui>, mut cues: MessageWriter<Cue>) {
     let (page, first) = (ui.page.take(), ui.first.take());
     let kept = ui.focus.as_ref().is_some_and(|focus| ui.order.contains(focus));
     if page != ui.shown_page || !kept {
-        let start = page.as_ref().and(first.or_else(|| ui.order.first().cloned()));
-        ui.set_focus(start);
+        let first = first.filter(|first| ui.order.contains(first));
+        ui.focus = page.as_ref().and(first.or_else(|| ui.order.first().cloned()));
     }
     ui.shown_page = page;
     ui.acts.clear();

@@ -1,9 +1,13 @@
 //! Moving between controls, and operating them, with keys or a gamepad.
 
-use bevy::{input::gamepad::GamepadButtonStateChangedEvent, prelude::*, window::WindowEvent};
+use bevy::{
+    input::{gamepad::GamepadButtonStateChangedEvent, keyboard::Key},
+    prelude::*,
+    window::WindowEvent,
+};
 
 use super::{
-    Device, Ui,
+    Device, Modifiers, Ui,
     ui::{Act, Kind},
 };
 use crate::sound::Cue;
@@ -29,17 +33,18 @@ pub(super) fn navigate(
     mut ui: ResMut<Ui>,
     mut events: MessageReader<WindowEvent>,
     mut buttons: MessageReader<GamepadButtonStateChangedEvent>,
-    (keys, time): (Res<ButtonInput<KeyCode>>, Res<Time<Real>>),
+    time: Res<Time<Real>>,
     (window, gamepads): (Single<&Window>, Query<&Gamepad>),
-    mut tilted: Local<Option<(Move, f32)>>,
+    (mut held, mut tilted): (Local<Modifiers>, Local<Option<(Move, f32)>>),
 ) {
     let mut moves = Vec::new();
-    let shift = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
     for event in events.read() {
+        held.follow(event);
         let WindowEvent::KeyboardInput(key) = event else { continue };
-        if key.state.is_pressed() {
+        // A phone's keyboard may report Shift too.
+        if key.state.is_pressed() && key.logical_key != Key::Shift {
             ui.device = Device::Keyboard;
-            moves.extend(key_move(key.key_code, shift, key.repeat));
+            moves.extend(key_move(key.key_code, held.shift(), key.repeat));
         }
     }
     // Every window hears a gamepad, but only the one in front is meant.
@@ -55,8 +60,8 @@ pub(super) fn navigate(
     let tilt = gamepads.iter().find_map(tilt_move).filter(|_| window.focused);
     let now = time.elapsed_secs();
     let (stepped, next) = match *tilted {
-        Some((held, due)) if Some(held) == tilt && now < due => (None, due),
-        Some((held, _)) if Some(held) == tilt => (tilt, now + REPEAT_SECONDS.1),
+        Some((last, due)) if Some(last) == tilt && now < due => (None, due),
+        Some((last, _)) if Some(last) == tilt => (tilt, now + REPEAT_SECONDS.1),
         _ => (tilt, now + REPEAT_SECONDS.0),
     };
     *tilted = tilt.map(|tilt| (tilt, next));
@@ -112,6 +117,8 @@ fn apply(ui: &mut Ui, order: &[String], step: Move) {
         Move::Side(sign) if matches!(from.kind, Kind::Choice | Kind::Slider) => {
             return ui.acts.push((from.id, Act::Nudge(sign)));
         }
+        // These move the caret.
+        Move::Side(_) if from.kind == Kind::Field && ui.is_editing(&from.id) => None,
         Move::Side(sign) | Move::Tab(sign) => onward(sign).next(),
         Move::Row(sign) => {
             let mut others = onward(sign).skip_while(|id| level(from.rect, rect(id))).peekable();
@@ -122,7 +129,7 @@ fn apply(ui: &mut Ui, order: &[String], step: Move) {
         Move::Back => None,
     };
     if let Some(to) = to {
-        ui.set_focus(Some(to.clone()));
+        ui.focus = Some(to.clone());
         ui.cues.push(Cue::Move);
     }
 }

@@ -3,11 +3,13 @@
 //! This reads the window's events in order. Bevy's `Interaction` looks once a frame, and so misses
 //! a tap that begins and ends between two slow frames.
 
-use bevy::{input::mouse::MouseScrollUnit, prelude::*, ui::CalculatedClip, window::WindowEvent};
+use std::time::Duration;
+
+use bevy::{input::mouse::MouseScrollUnit, prelude::*, window::WindowEvent};
 
 use super::{
-    Device, Layer, Ui,
-    ui::{Act, Control, Kind},
+    Device, Layer, Spot, Ui,
+    ui::{Act, Kind, Selecting},
 };
 
 /// A finger that moves further than this, in logical pixels, scrolls and does not tap.
@@ -18,66 +20,72 @@ const WHEEL_LINE: f32 = 48.0;
 const BACK_ARROW: f32 = 0.35;
 /// The room left around a control that keys scroll into view, in logical pixels.
 const SCROLL_MARGIN: f32 = 60.0;
-
-/// Where a control is, in the window's logical pixels.
-#[derive(Clone, Debug)]
-pub struct Spot {
-    /// The control's label.
-    pub id: String,
-    /// Its place, which may be scrolled out of the window.
-    pub rect: Rect,
-    pub(super) kind: Kind,
-    visible: Rect,
-}
-
-impl Ui {
-    /// The frontmost control at a window position.
-    pub fn spot_at(&self, position: Vec2) -> Option<&Spot> {
-        self.spots.iter().rfind(|spot| spot.visible.contains(position))
-    }
-
-    pub(super) fn spot(&self, id: Option<&str>) -> Option<&Spot> {
-        self.spots.iter().find(|spot| Some(spot.id.as_str()) == id)
-    }
-}
-
-fn place(node: &ComputedNode, transform: &UiGlobalTransform) -> Rect {
-    Rect::from_center_size(transform.translation, node.size())
-}
-
-pub(super) fn find_spots(
-    mut ui: ResMut<Ui>,
-    window: Single<&Window>,
-    stack: Res<bevy::ui::UiStack>,
-    controls: Query<(&Control, &ComputedNode, &UiGlobalTransform, Option<&CalculatedClip>)>,
-) {
-    let scale = window.scale_factor();
-    let logical = |rect: Rect| Rect { min: rect.min / scale, max: rect.max / scale };
-    let spots = controls.iter_many(&stack.uinodes).map(|(control, node, transform, clip)| {
-        let rect = place(node, transform);
-        let visible = logical(clip.map_or(rect, |clip| clip.clip.intersect(rect)));
-        Spot { id: control.id.clone(), kind: control.kind, rect: logical(rect), visible }
-    });
-    ui.spots = spots.collect();
-}
+/// A press this soon after another, and within [`TAP_SLOP`] of it, is the rest of a double-click.
+const DOUBLE_CLICK: Duration = Duration::from_millis(500);
 
 /// The one pointer that operates controls: the mouse, or the latest finger.
 #[derive(Default)]
 pub(super) struct Pointer {
     at: Vec2,
+    now: Duration,
     pressed_at: Vec2,
+    /// The last press, until the mouse moves away from it.
+    last_press: Option<Aim>,
+    /// Whether this press has put the caret in a field, for a drag to select from.
+    anchored: bool,
     finger: Option<u64>,
     /// How far to scroll on this frame.
     scroll: f32,
     scrolled_to: Option<String>,
 }
 
+/// What a press was aimed at, and when.
+struct Aim {
+    time: Duration,
+    page: Option<String>,
+    control: Option<String>,
+}
+
 impl Pointer {
     fn press(&mut self, ui: &mut Ui) {
-        self.pressed_at = self.at;
-        ui.held = ui.spot_at(self.at).map(|spot| spot.id.clone());
-        ui.set_focus(ui.held.clone());
+        let spot = ui.spot_at(self.at).cloned();
+        let control = spot.as_ref().map(|spot| spot.id.clone());
+        let aim = Aim { time: self.now, page: ui.shown_page.clone(), control };
+        let first_half = self.last_press.as_ref().filter(|last| {
+            self.now - last.time < DOUBLE_CLICK && self.at.distance(self.pressed_at) < TAP_SLOP
+        });
+        // The first half brought up something else here, which the player has not seen yet.
+        if first_half.is_some_and(|first| first.page != aim.page || first.control != aim.control) {
+            return;
+        }
+        self.anchored = false;
+        if let Some(field) = spot.filter(|spot| spot.kind == Kind::Field && ui.is_editing(&spot.id))
+        {
+            let how = if first_half.is_some() { Selecting::Word } else { Selecting::From };
+            ui.acts.push((field.id, Act::Select(how, self.at)));
+            self.anchored = true;
+        }
+        let on_plate = ui.plates.iter().any(|plate| plate.1.contains(self.at));
+        ui.clicked_outside = ui.device == Device::Mouse && !on_plate;
+        (ui.held, ui.focus) = (aim.control.clone(), aim.control.clone());
+        (self.pressed_at, self.last_press) = (self.at, Some(aim));
         self.slide(ui);
+    }
+
+    fn move_mouse(&mut self, ui: &mut Ui, to: Vec2) {
+        self.at = to;
+        ui.hover = ui.spot_at(to).map(|spot| spot.id.clone());
+        self.slide(ui);
+        if to.distance(self.pressed_at) >= TAP_SLOP {
+            self.last_press = None;
+        }
+        let field = ui.spot(ui.held.as_deref()).filter(|spot| spot.kind == Kind::Field);
+        if let Some(id) = field.filter(|_| self.last_press.is_none()).map(|spot| spot.id.clone()) {
+            if !std::mem::replace(&mut self.anchored, true) {
+                ui.acts.push((id.clone(), Act::Select(Selecting::From, self.pressed_at)));
+            }
+            ui.acts.push((id, Act::Select(Selecting::To, to)));
+        }
     }
 
     fn slide(&self, ui: &mut Ui) -> bool {
@@ -92,8 +100,12 @@ impl Pointer {
         let Some(spot) = ui.spot_at(self.at).filter(|spot| Some(&spot.id) == held.as_ref()) else {
             return;
         };
-        let back = spot.kind == Kind::Choice && self.across(spot) < BACK_ARROW;
-        ui.acts.push((spot.id.clone(), if back { Act::Nudge(-1) } else { Act::Press }));
+        let act = match spot.kind {
+            Kind::Field => return,
+            Kind::Choice if self.across(spot) < BACK_ARROW => Act::Nudge(-1),
+            _ => Act::Press,
+        };
+        ui.acts.push((spot.id.clone(), act));
     }
 
     fn across(&self, spot: &Spot) -> f32 {
@@ -136,30 +148,22 @@ pub(super) fn point(
     mut ui: ResMut<Ui>,
     mut events: MessageReader<WindowEvent>,
     window: Single<(&Window, &bevy::window::CursorOptions)>,
-    scale: Res<UiScale>,
+    (scale, time): (Res<UiScale>, Res<Time<Real>>),
     mut roots: Query<(&Layer, &ComputedNode, &mut ScrollPosition)>,
-    plates: Query<(&BackgroundColor, &ComputedNode, &UiGlobalTransform)>,
 ) {
     let (window, cursor) = *window;
+    pointer.now = time.elapsed();
     for event in events.read() {
         match event {
             WindowEvent::TouchInput(touch) => pointer.touch(&mut ui, touch),
             // A captured mouse is steering, wherever its unseen cursor may be.
             _ if !cursor.visible => (ui.hover, ui.held) = (None, None),
             WindowEvent::CursorLeft(_) => ui.hover = None,
-            WindowEvent::CursorMoved(moved) => {
-                pointer.at = moved.position;
-                ui.hover = ui.spot_at(pointer.at).map(|spot| spot.id.clone());
-                pointer.slide(&mut ui);
-            }
+            WindowEvent::CursorMoved(moved) => pointer.move_mouse(&mut ui, moved.position),
             WindowEvent::MouseButtonInput(click) if click.button == MouseButton::Left => {
                 ui.device = Device::Mouse;
                 if click.state.is_pressed() {
                     pointer.press(&mut ui);
-                    let at = pointer.at * window.scale_factor();
-                    ui.clicked_outside = !plates.iter().any(|(fill, node, transform)| {
-                        !fill.0.is_fully_transparent() && place(node, transform).contains(at)
-                    });
                 } else {
                     pointer.release(&mut ui);
                 }

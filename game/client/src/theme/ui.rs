@@ -2,30 +2,37 @@
 
 use bevy::prelude::*;
 
-use super::{Element, Spot};
+use super::{Element, Spot, field::Field, question::Question};
 use crate::sound::Cue;
 
 /// From this width on, in units of layout, two columns of widgets fit side by side.
 const TWO_COLUMNS: f32 = 880.0;
 
 /// The planes that screens draw on, from back to front.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     /// The stick and the buttons of a touch screen.
     Touch,
+    /// Beside the match, one below the other: the net graph, help and notices.
+    Panels,
     /// Over the match. Its controls are for pointers only, as the keys are busy playing.
     Hud,
-    /// The net graph.
-    Graph,
     /// A menu, which scrolls if it must.
     Page,
-    /// Passing messages.
+    /// Passing messages. Their controls are for pointers only.
     Toasts,
+    /// A question that must be answered before anything else.
+    Dialog,
 }
 
 impl Layer {
-    pub(super) const ALL: [Layer; 5] =
-        [Layer::Touch, Layer::Hud, Layer::Graph, Layer::Page, Layer::Toasts];
+    pub(super) const ALL: [Layer; 6] =
+        [Layer::Touch, Layer::Panels, Layer::Hud, Layer::Page, Layer::Toasts, Layer::Dialog];
+
+    /// Leaves room between two layers for the text editor.
+    pub(super) fn z_index(self) -> i32 {
+        self as i32 * 2
+    }
 }
 
 /// What the player last touched.
@@ -58,14 +65,26 @@ pub(super) struct Control {
 
 /// Something done to a control.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Act {
+pub(crate) enum Act {
     Press,
+    /// A yes to the question that a button asked.
+    Confirm,
     /// A step to the left (-1) or right (1).
     Nudge(i32),
     /// A drag to this fraction of its width.
     Slide(f32),
-    Type(String),
-    Erase,
+    /// A pointer's work on a field's text, at this window position.
+    Select(Selecting, Vec2),
+    /// All of a field's new text.
+    Write(String),
+}
+
+/// What a pointer does to the selection in a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Selecting {
+    From,
+    To,
+    Word,
 }
 
 #[derive(Default)]
@@ -94,12 +113,15 @@ pub struct Ui {
     pub(super) first: Option<String>,
     layer: Option<Layer>,
     pub(super) spots: Vec<Spot>,
+    /// The visible part of each box with a background.
+    pub(super) plates: Vec<(Layer, Rect)>,
     pub(super) focus: Option<String>,
     pub(super) hover: Option<String>,
     pub(super) held: Option<String>,
-    /// The text in the focused field, once the player has begun to change it.
-    pub(super) draft: Option<String>,
-    pub(super) acts: Vec<(String, Act)>,
+    /// The fields on screen.
+    pub(crate) fields: Vec<Field>,
+    pub(super) question: Option<Question>,
+    pub(crate) acts: Vec<(String, Act)>,
     pub(super) back: bool,
     pub(super) clicked_outside: bool,
     pub(super) cues: Vec<Cue>,
@@ -169,15 +191,14 @@ impl Ui {
         self.first.get_or_insert_with(|| id.to_owned());
     }
 
-    pub(super) fn set_focus(&mut self, id: Option<String>) {
-        if self.focus != id {
-            (self.focus, self.draft) = (id, None);
-        }
-    }
-
     /// Makes `element` a control, and takes what was done to it.
     pub(super) fn operate(&mut self, id: &str, kind: Kind, element: &mut Element) -> Vec<Act> {
-        if self.layer != Some(Layer::Hud) {
+        let reachable = match self.layer {
+            Some(Layer::Dialog) => true,
+            Some(Layer::Panels | Layer::Page) => self.layers[Layer::Dialog as usize].is_empty(),
+            _ => false,
+        };
+        if reachable {
             self.order.push(id.to_owned());
         }
         let by_keys = matches!(self.device, Device::Keyboard | Device::Gamepad);

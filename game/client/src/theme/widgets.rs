@@ -58,6 +58,10 @@ impl Button {
         Button { id: id.into(), ..self }
     }
 
+    pub(super) fn name(&self) -> String {
+        self.id.clone()
+    }
+
     /// Takes an equal share of its row.
     pub fn grow(self) -> Button {
         Button { element: self.element.grow(), ..self }
@@ -79,7 +83,7 @@ impl Ui {
     pub fn bare_page(&mut self, title: &str, frame: Element, describe: impl FnOnce(&mut Ui)) {
         self.page = Some(title.to_owned());
         let frame = frame.pad(12.0, 12.0).style(|node| {
-            (node.flex_shrink, node.max_width) = (0.0, percent(100));
+            node.flex_shrink = 0.0;
             if node.margin == UiRect::DEFAULT {
                 node.margin = UiRect::all(auto());
             }
@@ -91,7 +95,7 @@ impl Ui {
     pub fn page(&mut self, title: &str, columns: u8, describe: impl FnOnce(&mut Ui)) {
         self.bare_page(title, column(0.0), |ui| {
             ui.card(columns, |ui| {
-                ui.add(label(title, HEADING).wrapped().centred());
+                ui.add(label(title, HEADING).centred());
                 describe(ui);
             });
         });
@@ -131,17 +135,30 @@ impl Ui {
         let lit = if self.hover.as_ref() == Some(&id) { 0.15 } else { 0.0 };
         let rise = if self.held.as_ref() == Some(&id) { 1.0 } else { 4.0 };
         let element = element.plate(fill.mix(&Color::WHITE, lit), 12.0).raised(rise);
-        let mut element = element.height(height).pad(12.0, 0.0);
+        let mut element =
+            element.height(height).pad(if tone == Tone::Small { 10.0 } else { 12.0 }, 0.0);
         if tone == Tone::Main {
             self.start_on(&id);
         }
         let pressed = self.operate(&id, Kind::Button, &mut element).contains(&Act::Press);
-        self.nest(element, |ui| ui.add(label(text, size).color(ink)));
+        self.nest(element, |ui| ui.add(label(text, size).color(ink).centred()));
         self.cues.extend(pressed.then_some(Cue::Confirm));
         pressed
     }
 
-    /// Shows a page's way out, which Escape takes too.
+    /// Shows a box that can be pressed as a whole, and tells whether it was.
+    pub fn pressable(
+        &mut self,
+        id: &str,
+        mut element: Element,
+        describe: impl FnOnce(&mut Ui),
+    ) -> bool {
+        let pressed = self.operate(id, Kind::Button, &mut element).contains(&Act::Press);
+        self.nest(element, describe);
+        pressed
+    }
+
+    /// Shows a page's way out, which Escape takes too. One that loses something is [`Ui::leave`].
     pub fn exit(&mut self, button: Button) -> bool {
         self.press(button) | self.take_back()
     }
@@ -183,7 +200,7 @@ impl Ui {
         let arrows = if self.hover.as_deref() == Some(name) { CHALK } else { SUN };
         self.nest(element, |ui| {
             ui.add(label("◀", SMALL).color(arrows));
-            ui.nest(row(0.0).grow().centred().clipped(), |ui| ui.add(label(text(*value), BODY)));
+            ui.nest(row(0.0).grow().centred(), |ui| ui.add(label(text(*value), BODY).centred()));
             ui.add(label("▶", SMALL).color(arrows));
         });
     }

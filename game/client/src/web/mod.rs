@@ -6,6 +6,7 @@ mod browser;
 mod live;
 mod page;
 mod scripting;
+mod typing;
 
 use bevy::{
     app::PanicHandlerPlugin,
@@ -45,6 +46,8 @@ pub fn run() -> AppExit {
         title: "Kickback".into(),
         canvas: Some("#game".into()),
         fit_canvas_to_parent: true,
+        // Until the canvas is measured. The default, on a dense screen, may be too large to draw.
+        resolution: (320, 240).into(),
         // That would take the browser's own shortcuts too. The page holds back what it must.
         prevent_default_event_handling: false,
         ..default()
@@ -58,7 +61,7 @@ pub fn run() -> AppExit {
         }))
         .insert_resource(launch)
         .insert_resource(Platform(Box::new(Browser(server))))
-        .add_plugins(crate::plugin)
+        .add_plugins((crate::plugin, typing::plugin))
         .add_systems(PreUpdate, hold_launch)
         .add_systems(Update, (open_menu_on_unlock, forget_invite).in_set(Frame::Listen))
         .add_systems(Last, (live::follow_session, scripting::snapshot, raise_curtain));

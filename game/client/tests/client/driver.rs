@@ -23,7 +23,7 @@ use bevy::{
     },
     prelude::*,
     render::{RenderPlugin, settings::WgpuSettings},
-    window::{WindowCloseRequested, WindowEvent},
+    window::{WindowCloseRequested, WindowEvent, WindowResized},
     winit::WinitPlugin,
 };
 use kickback::{
@@ -31,7 +31,7 @@ use kickback::{
     platform::{Launch, Platform, native::Desktop},
     screens::Toasts,
     session::{Destination, Go, Plan, Session},
-    theme::Ui,
+    theme::{Spot, Ui},
 };
 use kickback_protocol::{Name, RoomOptions};
 use kickback_server::Embedded;
@@ -234,10 +234,14 @@ impl Game {
     }
 
     pub fn key(&mut self, key_code: KeyCode, state: ButtonState) {
-        let logical_key = if key_code == KeyCode::Backspace {
-            Key::Backspace
-        } else {
-            Key::Unidentified(NativeKey::Unidentified)
+        let logical_key = match key_code {
+            KeyCode::Backspace => Key::Backspace,
+            KeyCode::Delete => Key::Delete,
+            KeyCode::Home => Key::Home,
+            KeyCode::End => Key::End,
+            KeyCode::ArrowLeft => Key::ArrowLeft,
+            KeyCode::ArrowRight => Key::ArrowRight,
+            _ => Key::Unidentified(NativeKey::Unidentified),
         };
         self.send(KeyboardInput {
             key_code,
@@ -264,18 +268,29 @@ impl Game {
         self.send(MouseButtonInput { button: MouseButton::Left, state, window: self.window });
     }
 
+    /// A click of its own: the mouse comes from elsewhere, so it is not half of a double-click.
     pub fn click_at(&mut self, position: Vec2) {
+        self.send(CursorMoved { window: self.window, position: position + 100.0, delta: None });
         self.send(CursorMoved { window: self.window, position, delta: None });
+        self.click_again();
+    }
+
+    pub fn click_again(&mut self) {
         self.mouse(ButtonState::Pressed);
         self.mouse(ButtonState::Released);
         self.settle();
     }
 
-    /// Scrolls to a control, if need be, and clicks its middle.
+    pub fn tap_at(&mut self, position: Vec2) {
+        self.touch(0, TouchPhase::Started, position);
+        self.touch(0, TouchPhase::Ended, position);
+        self.settle();
+    }
+
+    /// Scrolls to a control and clears the toasts off it, if need be, and clicks its middle.
     #[track_caller]
     pub fn click(&mut self, id: &str) {
-        let (spot, height) =
-            (self.spot(id), self.app.world().get::<Window>(self.window).unwrap().height());
+        let (spot, height) = (self.spot(id), self.size().y);
         if spot.min.y < 0.0 || spot.max.y > height {
             let (from, to) = (Vec2::new(1.0, spot.center().y), Vec2::new(1.0, height / 2.0));
             self.touch(0, TouchPhase::Started, from);
@@ -283,7 +298,30 @@ impl Game {
             self.touch(0, TouchPhase::Ended, to);
             self.settle();
         }
-        self.click_at(self.spot(id).center());
+        let middle = self.spot(id).center();
+        let is_toast = |spot: &Spot| spot.id != id && spot.id.starts_with("Dismiss");
+        while self.get::<Ui>().spot_at(middle).is_some_and(is_toast) {
+            self.click_at(middle);
+        }
+        self.click_at(middle);
+    }
+
+    /// Clicks a button that leaves, and says yes to its question.
+    #[track_caller]
+    pub fn leave(&mut self, id: &str) {
+        self.click(id);
+        self.click("Yes, leave");
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.app.world().get::<Window>(self.window).unwrap().size()
+    }
+
+    pub fn resize(&mut self, size: Vec2) {
+        let mut window = self.app.world_mut().get_mut::<Window>(self.window).unwrap();
+        window.resolution.set(size.x, size.y);
+        self.send(WindowResized { window: self.window, width: size.x, height: size.y });
+        self.settle();
     }
 
     pub fn touch(&mut self, id: u64, phase: TouchPhase, position: Vec2) {

@@ -1,5 +1,5 @@
-//! A walk through every screen, which fails on any warning in the log and on any control that
-//! does not fit the window.
+//! A walk through every screen, which fails on any warning in the log and on any text or
+//! control that does not fit a window from 320 pixels wide up.
 //!
 //! With `KICKBACK_SCREENSHOTS=DIR` it also draws each screen, into `DIR/WIDTHxHEIGHT/`. That needs
 //! a GPU or a software renderer, but no display. `KICKBACK_WINDOW=390x844` picks the size.
@@ -15,7 +15,7 @@ use bevy::{
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
 };
-use kickback::{controls::Hands, replay::Playback, theme::Ui};
+use kickback::{controls::Hands, replay::Playback, screens::Overlay};
 use kickback_netcode::Incoming;
 use kickback_protocol::{
     Arena, BotLevel, Command, Event, GameStart, MAX_TICK, Mode, RoomOptions, Seat, Step,
@@ -28,6 +28,8 @@ use crate::driver::{Game, Home, WARNINGS, launch, server};
 /// about the desync that another test of this process plants.
 const EXPECTED: [&str; 3] =
     ["Render app did not exist", "only supports software rendering", "DIVERGENCE room=PLANTED"];
+
+const WIDEST_NAME: &str = "WWWWWWWWWWWWWWWWWWWWWWWW";
 
 struct Album {
     size: UVec2,
@@ -57,11 +59,8 @@ impl Album {
     #[track_caller]
     fn look(&mut self, game: &mut Game, name: &str) {
         game.settle();
-        for spot in game.get::<Ui>().spots() {
-            let fits = spot.rect.min.x >= 0.0 && spot.rect.max.x <= self.size.x as f32;
-            assert!(fits && spot.rect.size().min_element() >= 22.0, "{name}: {spot:?}");
-        }
-        let Some((folder, image)) = &self.film else { return };
+        // The image that is drawn into keeps its size.
+        let Some((folder, image)) = &self.film else { return game.assert_fits(name) };
         self.count += 1;
         fs::create_dir_all(folder).unwrap();
         let path = folder.join(format!("{:02}-{name}.png", self.count));
@@ -92,7 +91,7 @@ fn every_screen_fits_and_logs_no_warning() {
     let size = UVec2::new(width.parse().unwrap(), height.parse().unwrap());
     let server = server();
     let game =
-        &mut Home::new().start_sized(launch(&server, None, "Zesty Otter"), size, folder.is_some());
+        &mut Home::new().start_sized(launch(&server, None, WIDEST_NAME), size, folder.is_some());
     let album = &mut Album::new(game, size, folder);
 
     menus(game, album);
@@ -127,7 +126,7 @@ fn menus(game: &mut Game, album: &mut Album) {
     game.until_playing();
     album.look(game, "table");
     game.click("Menu");
-    game.click("Leave the match");
+    game.leave("Leave the match");
 }
 
 fn lobby(game: &mut Game, album: &mut Album, server: &kickback_server::Embedded) -> Game {
@@ -167,8 +166,11 @@ fn a_match(game: &mut Game, album: &mut Album, friend: &mut Game) {
     album.look(game, "countdown");
     game.tap_key(KeyCode::F3);
     game.tap_key(KeyCode::F4);
-    game.until_text("Agreed at");
+    game.until("agreed hash", |game| game.session().stats.agreed.is_some());
     album.look(game, "net-graph");
+    game.app.insert_resource(Overlay::Network);
+    album.look(game, "network");
+    game.click("Done");
     game.tap_key(KeyCode::F3);
     game.touch(1, TouchPhase::Started, Vec2::new(100.0, album.size.y as f32 - 120.0));
     album.look(game, "touch");
@@ -180,6 +182,8 @@ fn a_match(game: &mut Game, album: &mut Album, friend: &mut Game) {
     album.open(game, "Controls", "Controls");
     game.click("Back");
     game.click("Leave the match");
+    album.look(game, "question");
+    game.click("Yes, leave");
 }
 
 fn watching(game: &mut Game, album: &mut Album, friend: Game) {
@@ -203,7 +207,7 @@ fn watching(game: &mut Game, album: &mut Album, friend: Game) {
     });
     game.settle();
     game.click("Menu");
-    game.click("Leave the match");
+    game.leave("Leave the match");
 }
 
 fn replays(game: &mut Game, album: &mut Album) {

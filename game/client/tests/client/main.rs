@@ -2,9 +2,14 @@
 
 mod driver;
 mod every_screen;
+mod fit;
 mod flags;
 mod input;
+mod keys;
 mod menus;
+mod panels;
 mod replays;
 mod rooms;
 mod settings;
+mod stray;
+mod typing;

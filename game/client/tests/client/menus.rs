@@ -46,7 +46,7 @@ fn a_gamepad_goes_from_the_menu_into_a_match_and_out() {
     }
     game.until_playing();
     assert_eq!(game.session().stats.mode, Mode::Rollback);
-    for button in [Start, DPadUp, South] {
+    for button in [Start, DPadUp, South, DPadRight, South] {
         game.tap_pad(button);
     }
     game.until_page("Kickback");
@@ -79,7 +79,7 @@ fn twenty_matches_leave_no_entities_behind() {
         game.practise(RoomOptions { mode, bots: 3, ..default() });
         game.until("played tick", |game| game.session().stats.tick.0 > 10);
         game.tap_key(KeyCode::Escape);
-        game.click("Leave the match");
+        game.leave("Leave the match");
         game.until_page("Kickback");
         game.until("quiet", |game| game.toasts().is_empty());
         game.settle();

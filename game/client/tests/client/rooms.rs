@@ -73,7 +73,7 @@ fn a_restarted_game_gets_its_seat_back_and_a_third_window_takes_nobodys() {
     stayer.until("return", |stayer| !stayer.shows("a bot stands in"));
 
     back.tap_key(KeyCode::Escape);
-    back.click("Leave the match");
+    back.leave("Leave the match");
     drop(back);
     assert_eq!(home.start(launch).page(), Some("Kickback"));
 }
