@@ -56,6 +56,7 @@ export function launch(program, args, env) {
   }
   const ended = once(child, "close");
   return {
+    pid: child.pid,
     output,
     ended,
     async stop() {
@@ -86,6 +87,19 @@ export function stopAfter(t, stop) {
 }
 
 /**
+ * Starts one of the workspace's programs, which is stopped when the test ends.
+ * @param {Test} t
+ * @param {string} name
+ * @param {string[]} args
+ * @param {Record<string, string>} [env]
+ */
+export function start(t, name, args, env) {
+  const running = launch(join(BINARIES, name), args, env);
+  stopAfter(t, running.stop);
+  return running;
+}
+
+/**
  * Starts `kickback-server`, and returns its address.
  * @param {Test} t
  * @param {string[]} flags
@@ -93,8 +107,7 @@ export function stopAfter(t, stop) {
 export async function server(t, ...flags) {
   const usual = Object.entries({ "--listen": "0.0.0.0:0", "--web": DIST });
   const rest = usual.filter(([flag]) => !flags.includes(flag)).flat();
-  const running = launch(join(BINARIES, "kickback-server"), [...rest, ...flags]);
-  stopAfter(t, running.stop);
+  const running = start(t, "kickback-server", [...rest, ...flags]);
   return `http://127.0.0.1:${await running.printed(/listening on \S+:(\d+)\n/)}`;
 }
 
@@ -106,8 +119,7 @@ export async function server(t, ...flags) {
  * @param {Record<string, string>} [env]
  */
 export async function tool(t, name, args, env) {
-  const { ended, output, stop } = launch(join(BINARIES, name), [...args, "--json"], env);
-  stopAfter(t, stop);
+  const { ended, output } = start(t, name, [...args, "--json"], env);
   const [code, signal] = await ended;
   if (signal) return undefined;
   assert.equal(code, 0, `${name}: ${output.stdout}${output.stderr}`);
