@@ -119,16 +119,24 @@ impl<'de> Deserialize<'de> for Hex64 {
     }
 }
 
-/// The secret that gets a seat back, in one match only. It has no `Display`, and its `Debug` hides
-/// the secret, so that it cannot reach a log by accident.
+/// Says who a member is, for as long as they are in a room. It has no `Display`, and its `Debug`
+/// hides the secret, so that it cannot reach a log by accident.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Token {
-    /// The match that the seat is in.
+    /// The match whose result the member has yet to hear, or [`Token::NO_MATCH`].
     pub match_id: Hex64,
-    /// 128 random bits.
-    pub secret: [Hex64; 2],
+    /// The member's own.
+    pub secret: Secret,
 }
+
+impl Token {
+    /// The `match_id` of a member who is in the lobby.
+    pub const NO_MATCH: Hex64 = Hex64(0);
+}
+
+/// 128 random bits that only a member and their room know.
+pub type Secret = [Hex64; 2];
 
 impl fmt::Debug for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

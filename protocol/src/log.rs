@@ -2,8 +2,9 @@
 //! `world(t) = simulate(settings, log[..t])`.
 
 use serde::{Deserialize, Serialize};
+use siphasher::sip::SipHasher13;
 
-use crate::{BotLevel, Input, MAX_SEATS, MAX_TICK, Seat, Span, Tick, Track};
+use crate::{BotLevel, HASH_INTERVAL, Hex64, Input, MAX_SEATS, MAX_TICK, Seat, Span, Tick, Track};
 
 /// The longest [`LogChunk`] that a room sends: 20 s, so at most 48 KB in the compact codec.
 pub const MAX_CHUNK_TICKS: u32 = 1200;
@@ -63,7 +64,7 @@ impl LogChunk {
             return None;
         }
         let tracks = std::array::from_fn(|_| Track::starting_at(self.from));
-        let mut log = Log { tracks, events: self.events.clone() };
+        let mut log = Log { tracks, events: self.events.clone(), checksums: Vec::new() };
         for (seat, span) in &self.inputs {
             log.tracks[seat.index()].extend(span, self.to).then_some(())?;
         }
@@ -76,6 +77,8 @@ impl LogChunk {
 pub struct Log {
     tracks: [Track; MAX_SEATS],
     events: Vec<(Tick, Event)>,
+    /// One for each hashed tick. Each covers the one before it, and the entries since.
+    checksums: Vec<Hex64>,
 }
 
 impl Log {
@@ -96,6 +99,18 @@ impl Log {
         for (track, input) in self.tracks.iter_mut().zip(step.inputs) {
             track.push(input);
         }
+        let end = self.end();
+        if end.is_hashed() {
+            let covered = (self.checksums.last(), self.chunk(end - HASH_INTERVAL, end));
+            let bytes = postcard::to_stdvec(&covered).expect("a chunk is plain data");
+            self.checksums.push(Hex64(SipHasher13::new().hash(&bytes)));
+        }
+    }
+
+    /// Stands for every entry before `tick`, if that is a hashed tick which the log reaches.
+    pub fn checksum(&self, tick: Tick) -> Option<Hex64> {
+        let index = tick.is_hashed().then(|| tick.0 / HASH_INTERVAL - 1)?;
+        self.checksums.get(index as usize).copied()
     }
 
     /// The entry for `tick`. Past the end, movement is held.
@@ -109,6 +124,7 @@ impl Log {
     /// Forgets the entries from `end` on.
     pub fn truncate(&mut self, end: Tick) {
         self.events.retain(|event| event.0 < end);
+        self.checksums.truncate((end.0 / HASH_INTERVAL) as usize);
         self.tracks.iter_mut().for_each(|track| track.truncate(end));
     }
 

@@ -3,13 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 /// The cause of a refusal, for programs. Its `Display` is the sentence for people.
+///
+/// New causes go last. The compact codec numbers them, and an older page must still read
+/// `WrongVersion`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "camelCase")]
 #[expect(missing_docs, reason = "each variant's message says what it means")]
 pub enum Refusal {
     #[error("There is no room with that code. Check the code, or ask for a new invite.")]
     NoSuchRoom,
-    #[error("That room is full: it has 8 players. You can still watch.")]
+    #[error("That room is full: every seat is taken. You can still watch.")]
     RoomFull,
     #[error("That room has all the spectators it can take.")]
     TooManySpectators,
@@ -17,7 +20,7 @@ pub enum Refusal {
         "This room runs another version of the game. Reload the page or update, on both sides."
     )]
     WrongVersion,
-    #[error("The host removed you from the room.")]
+    #[error("The host removed you from the room. You can come in again when they allow it.")]
     Removed,
     #[error("Your seat was taken over from another window.")]
     Replaced,
@@ -43,4 +46,8 @@ pub enum Refusal {
     ShuttingDown,
     #[error("The room failed on the server. Start a new one.")]
     RoomFailed,
+    #[error("Too many rooms are open from your address. Close one, or wait a minute.")]
+    TooManyRooms,
+    #[error("Rooms were entered too often from your address. Wait a minute.")]
+    TooManyJoins,
 }

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_SEATS, ParseError};
+use crate::{MAX_SEATS, ParseError, Seat};
 
 /// An enum whose variants have one lower-case name for flags, menus and JSON.
 macro_rules! choice {
@@ -119,6 +119,19 @@ impl RoomOptions {
     pub fn clamped(self) -> RoomOptions {
         let seconds = self.seconds.clamp(1, Settings::FULL_SECONDS);
         RoomOptions { seconds, bots: self.bots.min(MAX_SEATS as u8 - 1), ..self }
+    }
+
+    /// The seats that bots fill when players hold `taken`. Each bot joins the smaller team.
+    pub fn bot_seats(self, taken: impl IntoIterator<Item = Seat>) -> Vec<Seat> {
+        let mut filled = Vec::from_iter(taken);
+        let players = filled.len();
+        for _ in 0..self.bots {
+            let team_size = |seat: &Seat| filled.iter().filter(|s| s.team() == seat.team()).count();
+            let free = Seat::ALL.into_iter().filter(|seat| !filled.contains(seat));
+            let seat = free.min_by_key(team_size);
+            filled.extend(seat);
+        }
+        filled.split_off(players)
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use kickback_protocol::Rendezvous;
+use kickback_protocol::{Rendezvous, Rules};
 
 /// The limits of a room, and what it tells rollback peers.
 #[derive(Clone, Debug)]
 pub struct RoomConfig {
+    /// What the referee simulates by. A room whose clients have other rules falls back to a vote.
+    pub rules: Option<Rules>,
     /// Where signaling and ICE servers are.
     pub rendezvous: Rendezvous,
     /// The most members without a seat.
@@ -23,6 +25,7 @@ pub struct RoomConfig {
 impl Default for RoomConfig {
     fn default() -> RoomConfig {
         RoomConfig {
+            rules: None,
             rendezvous: Rendezvous::default(),
             max_spectators: 128,
             forward_bytes_per_second: 128 * 1024,

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use kickback_protocol::{
     Codec, FRAME, Frame, FrameInput, Input, InputLatch, MAX_SEATS, MAX_TICK, Message, PlayerInput,
-    Refusal, Refused, Seat, SeatInput, ServerMessage, Step,
+    Refusal, Refused, Seat, SeatInput, ServerMessage, Step, Tick,
 };
 
 use crate::{Output, ledger::Ledger, table::Table};
@@ -20,6 +20,8 @@ const MAX_FRAMES_AHEAD: u32 = 60;
 const MAX_QUEUED_COMMANDS: usize = 256;
 /// A game client speaks at least twice a second. One this silent has frozen, so a bot takes over.
 const SILENCE: Duration = Duration::from_secs(3);
+/// The others are told of each return, so a player gets their seat back no more often than this.
+const RETURN_INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 struct Commands {
@@ -56,25 +58,43 @@ pub(crate) struct Frames {
     started: Duration,
     strict: bool,
     open: Frame,
+    /// Commands for frames up to here may be left over from the room's last match.
+    stale: Option<Frame>,
     previous: Step,
     commands: [Commands; MAX_SEATS],
+    next_return: [Duration; MAX_SEATS],
 }
 
 impl Frames {
-    pub fn new(strict: bool, now: Duration) -> Frames {
+    /// `last_match` is the tick at which the match before this one ended.
+    pub fn new(strict: bool, last_match: Option<Tick>, now: Duration) -> Frames {
         Frames {
             started: now,
             strict,
             open: Frame(0),
+            stale: last_match.map(|end| Frame(Frame::of(end).0 + MAX_FRAMES_AHEAD)),
             previous: Step::default(),
             commands: Default::default(),
+            next_return: [now; MAX_SEATS],
         }
+    }
+
+    /// The player in `seat` asks for control. Says whether they may have it.
+    pub fn may_enter(&mut self, seat: Seat, now: Duration) -> bool {
+        let due = now >= self.next_return[seat.index()];
+        if due {
+            self.next_return[seat.index()] = now + RETURN_INTERVAL;
+        }
+        due
     }
 
     pub fn input(&mut self, message: &PlayerInput) -> Result<(), Refused> {
         let commands = &mut self.commands[message.player_id.index()];
         let frame = message.frame.unwrap_or(self.open);
         if frame.0 > self.open.0 + MAX_FRAMES_AHEAD {
+            if Some(frame) <= self.stale {
+                return Ok(());
+            }
             let detail = format!("input for frame {}, while {} is open", frame.0, self.open.0);
             return Err(Refused::because(Refusal::Violation, detail));
         }
@@ -125,11 +145,11 @@ impl Frames {
                 .get(seat)
                 .is_some_and(|o| o.simulates && o.heard + SILENCE < scheduled);
             if frozen && table.roster.is_here(seat) {
-                table.roster.lapse(seat, now);
+                table.roster.lapse(seat);
             }
         }
 
-        let mut step = Step { events: ledger.take_events(&table.roster), ..Step::default() };
+        let mut step = Step { events: ledger.take_events(table), ..Step::default() };
         for (seat, commands) in Seat::ALL.into_iter().zip(&mut self.commands) {
             if ledger.is_played(seat) {
                 step.inputs[seat.index()] = commands.take(self.open, self.strict);
@@ -156,7 +176,7 @@ impl Frames {
             })
             .encode(codec)
         };
-        table.members.send_encoded(|member| member.following, encode);
+        table.members.send_to_followers(encode);
         table
             .members
             .outputs

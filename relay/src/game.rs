@@ -4,88 +4,119 @@ use std::time::Duration;
 
 use kickback_protocol::{
     ClientMessage, Desync, Elimination, EpochResume, Forward, GameStart, Hex64, MAX_CHUNK_TICKS,
-    MAX_PACKET, MAX_TICK, MatchOver, Mode, Pong, Refusal, Refused, Remedy, RoomCode, RoomOptions,
-    Seat, Tick, Token,
+    MAX_PACKET, MAX_TICK, MatchOver, MemberId, Mode, Pong, Refusal, Refused, Remedy, RoomCode,
+    RoomOptions, Rules, Seat, Settings, Tick, Token,
 };
 
 use crate::{
-    ConnId, Output,
+    Job, Output,
     epochs::Epochs,
+    fetch::Fetched,
     frames::Frames,
     ledger::Ledger,
     referee::{Referee, Verdict},
     table::Table,
 };
 
-/// A member may fetch this many ticks of log a second, and the longest log four times in one go.
-const FETCH_RATE: u32 = 3_600;
-const FETCH_BURST: Duration = Duration::from_secs(20);
 /// A socket that stalled delivers this much of a peer's packets at once.
 const FORWARD_BURST: Duration = Duration::from_secs(2);
 /// How long a full log waits for its last hashes.
 const LAST_WORD: Duration = Duration::from_secs(3);
+/// Twice the longest match. Only a rollback match that is paused can last this long.
+const LONGEST_LIFE: Duration = Duration::from_secs(600);
+
+const ABANDONED: &str = "The match was abandoned: every player left.";
+const PAUSED_TOO_LONG: &str = "The match was abandoned: its players stayed away for too long.";
+const LOG_TOO_LONG: &str = "The match log grew past this server's limit.";
+const KEPT_DIFFERING: &str = "The players' worlds kept differing, even after a restart.";
 
 enum Netcode {
     Lockstep(Box<Frames>),
-    Rollback(Epochs),
+    Rollback(Box<Epochs>),
+}
+
+/// How near a match is to the last tick that its log can hold.
+#[derive(Clone, Copy)]
+enum Filling {
+    Growing,
+    /// The players have until then to agree on the result.
+    Full(Duration),
+    /// They did not.
+    Overdue,
 }
 
 pub(crate) struct Game {
     pub id: Hex64,
-    seed: u64,
+    settings: Settings,
     options: RoomOptions,
+    started: Duration,
     pub ledger: Ledger,
     netcode: Netcode,
-    referee: Referee,
-    log_full_since: Option<Duration>,
+    pub referee: Referee,
+    filling: Filling,
+    diverged: bool,
     /// A finished match is kept until the next, for those who are still reading its log.
     pub result: Option<MatchOver>,
 }
 
 impl Game {
     pub fn new(
-        id: Hex64,
-        seed: u64,
+        settings: Settings,
         options: RoomOptions,
-        previous: Option<Game>,
+        rules: Option<Rules>,
+        previous: Option<&Game>,
         table: &Table,
         now: Duration,
     ) -> Game {
+        let id = table.match_id;
+        let previous_end = previous.map(|game| game.ledger.log.end());
         let netcode = match options.mode {
-            Mode::Lockstep => Netcode::Lockstep(Box::new(Frames::new(options.strict, now))),
-            Mode::Rollback => Netcode::Rollback(Epochs::new(id, now)),
+            Mode::Lockstep => {
+                Netcode::Lockstep(Box::new(Frames::new(options.strict, previous_end, now)))
+            }
+            Mode::Rollback => Netcode::Rollback(Box::new(Epochs::new(id, now))),
         };
-        let ledger = Ledger::new(options, &table.roster);
         Game {
             id,
-            seed,
+            settings,
             options,
-            ledger,
+            started: now,
+            ledger: Ledger::new(options, &table.roster),
             netcode,
-            referee: previous.map(|game| game.referee.successor()).unwrap_or_default(),
-            log_full_since: None,
+            referee: Referee::new(id, settings, rules, previous.map(|game| &game.referee)),
+            filling: Filling::Growing,
+            diverged: false,
             result: None,
         }
     }
 
     /// Tells a member about the match. One who is not `late` follows the log from its start.
-    pub fn announce(&self, conn: ConnId, late: bool, table: &mut Table) {
-        let Some(member) = table.members.get(conn) else { return };
-        member.following = !late;
-        let occupant = member.seat.and_then(|seat| table.roster.get(seat));
-        let start = GameStart {
-            match_id: self.id,
-            player_id: member.seat,
-            token: occupant.map(|occupant| Token { match_id: self.id, secret: occupant.secret }),
-            mode: self.options.mode,
-            strict: self.options.strict,
-            arena: self.options.arena,
-            seed: self.seed,
-            seconds: self.options.seconds,
-            log_end: late.then(|| self.ledger.log.end()),
-            round: self.referee.round,
-        };
-        table.members.send(conn, start);
+    pub fn announce(&self, id: MemberId, late: bool, table: &mut Table) {
+        if let Some(link) = table.members.get(id).and_then(|member| member.link.as_mut()) {
+            link.fetched = Fetched::default();
+        }
+        self.send_start(id, late, table);
+        self.ledger.names.iter().for_each(|name| table.members.send(id, name.clone()));
+    }
+
+    /// Tells a spectator, who knows the match already, that they now have a seat in it.
+    pub fn announce_seat(&self, id: MemberId, table: &mut Table) {
+        self.send_start(id, true, table);
+    }
+
+    /// A newcomer has taken `seat`.
+    pub fn admit(&mut self, seat: Seat, now: Duration) {
+        if let Netcode::Rollback(epochs) = &mut self.netcode {
+            epochs.admit(seat, now);
+        }
+    }
+
+    /// Whether the player in `seat`, who asks for control of it, may have it now.
+    pub fn may_enter(&mut self, seat: Seat, now: Duration) -> bool {
+        match &mut self.netcode {
+            Netcode::Lockstep(frames) => frames.may_enter(seat, now),
+            Netcode::Rollback(epochs) => epochs.may_enter(seat, now),
+        }
     }
 
     /// The player in `seat` has a new connection. Says so if the epoch that they are in still runs.
@@ -95,6 +126,7 @@ impl Game {
         epoch: Option<u32>,
         now: Duration,
     ) -> Option<EpochResume> {
+        self.referee.reconnect(seat);
         match &mut self.netcode {
             Netcode::Lockstep(frames) => {
                 frames.forget(seat);
@@ -105,44 +137,34 @@ impl Game {
                 None
             }
             Netcode::Rollback(epochs) => {
-                let resume = epoch.and_then(|epoch| epochs.resume(seat, epoch, now));
-                if resume.is_none() {
-                    epochs.forget(seat);
+                let from = epoch.and_then(|epoch| epochs.resume(seat, epoch, now));
+                if from.is_none() {
+                    epochs.forget(seat, now);
                 }
-                resume
+                from.map(|from| EpochResume { from, round: self.referee.round(Some(seat)) })
             }
         }
     }
 
-    pub fn eliminate(&mut self, seat: Seat, reason: Elimination, table: &mut Table) {
+    pub fn eliminate(&mut self, seat: Seat, reason: Elimination, table: &mut Table, now: Duration) {
+        self.referee.forget(seat, table.roster.get(seat).is_some_and(|occupant| occupant.entered));
         table.unseat(seat, reason);
         self.ledger.vacate(seat, &table.roster);
-        self.referee.forget(seat);
         if let Netcode::Rollback(epochs) = &mut self.netcode {
-            epochs.forget(seat);
+            epochs.forget(seat, now);
         }
     }
 
     pub fn pong(&self, sent: u32) -> Pong {
-        Pong { sent, log_end: self.ledger.log.end(), agreed: self.referee.agreed_tick }
+        Pong { sent, log_end: self.ledger.log.end(), agreed: self.referee.agreed.tick }
     }
 
-    pub fn fetch(
-        &self,
-        conn: ConnId,
-        from: Tick,
-        table: &mut Table,
-        now: Duration,
-    ) -> Result<(), Refused> {
-        let Some(member) = table.members.get(conn) else { return Ok(()) };
-        let from = from.min(self.ledger.log.end());
-        let ticks = self.ledger.log.end().since(from).min(MAX_CHUNK_TICKS);
-        if !member.fetched.spend(ticks, FETCH_RATE, FETCH_BURST, now) {
-            return Err(Refused::because(Refusal::TooFast, "the log was fetched too often"));
-        }
-        member.following = ticks < MAX_CHUNK_TICKS;
-        table.members.send(conn, self.ledger.log.chunk(from, from + ticks));
-        Ok(())
+    pub fn take_job(&mut self) -> Option<Job> {
+        self.referee.take_job(&self.ledger)
+    }
+
+    pub fn return_job(&mut self, job: Job) {
+        self.referee.return_job(job);
     }
 
     /// Takes a player's message about the running match.
@@ -154,39 +176,47 @@ impl Game {
         now: Duration,
     ) -> Result<(), Refused> {
         match (message, &mut self.netcode) {
-            (ClientMessage::StateHash(report), _) => self.referee.report(seat, &report),
+            (ClientMessage::StateHash(report), netcode) => {
+                self.referee.report(seat, &report, &table.roster);
+                if let Netcode::Rollback(epochs) = netcode {
+                    let log_end = self.ledger.log.end();
+                    epochs.hash_reported(seat, report.tick, log_end, &table.roster, now);
+                }
+            }
             (ClientMessage::PlayerInput(input), _) if input.player_id != seat => {
                 let detail = format!("input for seat {}, from seat {seat}", input.player_id);
                 return Err(Refused::because(Refusal::Violation, detail));
             }
             (ClientMessage::PlayerInput(input), Netcode::Lockstep(frames)) => {
-                frames.input(&input)?
+                frames.input(&input)?;
             }
             (ClientMessage::OwnInputs(batch), Netcode::Rollback(epochs)) => {
-                epochs.upload(seat, batch, table, now)?
+                epochs.upload(seat, batch, &self.ledger, table, now)?;
             }
             (ClientMessage::EpochReport(report), Netcode::Rollback(epochs)) => {
-                epochs.report(seat, report)
+                epochs.report(seat, report, &table.roster, now);
             }
             (ClientMessage::Forward(forward), Netcode::Rollback(_)) => {
-                relay(seat, forward, table, now)?
+                relay(seat, forward, table, now)?;
             }
             _ => {}
         }
         Ok(())
     }
 
+    /// When there is next something to do, unless a message or a job comes first.
     pub fn deadline(&self, table: &Table) -> Option<Duration> {
         let netcode = match &self.netcode {
             Netcode::Lockstep(frames) => frames.deadline(&self.ledger, table),
             Netcode::Rollback(epochs) => epochs.deadline(),
         };
-        let kept = table
-            .roster
-            .iter()
-            .filter_map(|(_, occupant)| Some(occupant.gone? + table.config.seat_kept));
-        let last_word = self.log_full_since.map(|since| since + LAST_WORD);
-        kept.chain(netcode).chain(self.referee.deadline()).chain(last_word).min()
+        let end = match self.filling {
+            Filling::Growing if self.referee.is_deliberating() => None,
+            Filling::Growing => Some(self.started + LONGEST_LIFE),
+            Filling::Full(until) => Some(until),
+            Filling::Overdue => None,
+        };
+        [netcode, self.referee.deadline(), end].into_iter().flatten().min()
     }
 
     /// Moves the match on, and returns its result if it ends now.
@@ -196,35 +226,62 @@ impl Game {
         table: &mut Table,
         now: Duration,
     ) -> Option<MatchOver> {
-        for seat in Seat::ALL {
-            let gone = table.roster.get(seat).and_then(|occupant| occupant.gone);
-            if gone.is_some_and(|gone| now >= gone + table.config.seat_kept) {
-                self.eliminate(seat, Elimination::TimedOut, table);
-            }
-        }
         self.extend_log(table, now);
-        loop {
-            let playing = |seat| {
-                self.ledger.is_played(seat)
-                    && table.roster.get(seat).is_some_and(|occupant| occupant.simulates)
-            };
-            let Some((tick, verdict)) = self.referee.judge(playing, self.ledger.log.end(), now)
-            else {
-                break;
-            };
-            if let Some(result) = self.enforce(code, tick, verdict, table, now) {
+        while let Some(verdict) = self.referee.next_verdict(&self.ledger, &table.roster, now) {
+            if let Some(result) = self.enforce(code, verdict, table, now) {
                 return Some(result);
             }
             self.extend_log(table, now);
         }
-
-        if self.ledger.log.changes() > table.config.max_log_changes {
-            return Some(self.outcome(Some("The match log grew past this server's limit.")));
+        match self.filling {
+            Filling::Growing if self.ledger.log.end() >= MAX_TICK => {
+                self.filling = Filling::Full(now + LAST_WORD);
+            }
+            Filling::Full(until) if now >= until => {
+                self.filling = Filling::Overdue;
+                self.referee.decide_alone();
+            }
+            _ => {}
         }
-        let full =
-            (self.ledger.log.end() >= MAX_TICK).then(|| *self.log_full_since.get_or_insert(now));
-        (full.is_some_and(|since| now >= since + LAST_WORD) || table.roster.len() == 0)
-            .then(|| self.outcome(None))
+
+        match self.filling {
+            _ if self.ledger.log.changes() > table.config.max_log_changes => {
+                Some(self.outcome(Some(LOG_TOO_LONG)))
+            }
+            // It may yet find that the match was played to its end.
+            _ if self.referee.is_deliberating() => None,
+            Filling::Overdue => Some(self.outcome(None)),
+            Filling::Full(_) => None,
+            Filling::Growing if table.roster.len() == 0 => Some(self.outcome(Some(ABANDONED))),
+            Filling::Growing => {
+                (now >= self.started + LONGEST_LIFE).then(|| self.outcome(Some(PAUSED_TOO_LONG)))
+            }
+        }
+    }
+
+    pub fn finish(&mut self, result: MatchOver) {
+        self.referee.retire();
+        self.result = Some(result);
+    }
+
+    fn send_start(&self, id: MemberId, late: bool, table: &mut Table) {
+        let Some(member) = table.members.get(id) else { return };
+        if let Some(link) = &mut member.link {
+            link.following = !late;
+        }
+        let start = GameStart {
+            match_id: self.id,
+            player_id: member.seat,
+            token: Some(Token { match_id: self.id, secret: member.secret }),
+            mode: self.options.mode,
+            strict: self.options.strict,
+            arena: self.settings.arena,
+            seed: self.settings.seed,
+            seconds: self.settings.seconds,
+            log_end: late.then(|| self.ledger.log.end()),
+            round: self.referee.round(member.seat),
+        };
+        table.members.send(id, start);
     }
 
     fn extend_log(&mut self, table: &mut Table, now: Duration) {
@@ -234,7 +291,7 @@ impl Game {
                 epochs.advance(&mut self.ledger, table, now);
                 // A dropped peer goes on confirming ticks of its own until it reads the room's log.
                 for seat in Seat::ALL.into_iter().filter(|&seat| !epochs.has_peer(seat)) {
-                    if !table.members.in_seat(seat).is_some_and(|member| member.following) {
+                    if !table.members.link_in_seat(seat).is_some_and(|link| link.following) {
                         self.referee.withdraw(seat);
                     }
                 }
@@ -248,52 +305,73 @@ impl Game {
     fn enforce(
         &mut self,
         code: &RoomCode,
-        tick: Tick,
         verdict: Verdict,
         table: &mut Table,
         now: Duration,
     ) -> Option<MatchOver> {
-        let mut diverged = |remedy: &str| {
-            tracing::warn!(room = %code, id = %self.id, %tick, remedy, "DIVERGENCE");
+        let id = self.id;
+        let mut diverged = |tick: Tick, remedy: &str| {
+            tracing::warn!(room = %code, %id, %tick, remedy, "DIVERGENCE");
             table.members.outputs.push_back(Output::Divergence);
         };
-        let round = self.referee.round;
         match verdict {
             Verdict::Over => return Some(self.outcome(None)),
-            Verdict::Repair => {
-                diverged("repair");
-                let remedy = Remedy::Repair {
-                    from: self.referee.agreed_tick,
-                    hash: self.referee.agreed.hash,
-                };
-                table.members.broadcast(Desync { round, tick, remedy });
-                if let Netcode::Rollback(epochs) = &mut self.netcode {
-                    epochs.stop(&self.ledger, table, now);
+            Verdict::Repair { tick, from, hash, seat } => {
+                diverged(tick, "repair");
+                // Only once, or a liar could have the others store reports without end.
+                let first = !std::mem::replace(&mut self.diverged, true);
+                self.send_desync(tick, table, |other| match seat {
+                    Some(_) if other != seat => (first && other.is_some()).then_some(Remedy::Keep),
+                    _ => Some(Remedy::Repair { from, hash }),
+                });
+            }
+            Verdict::Unseat { tick, seats } => {
+                diverged(tick, "unseat");
+                for seat in seats {
+                    self.eliminate(seat, Elimination::OutOfSync, table, now);
                 }
             }
-            Verdict::Unseat(minority) => {
-                diverged("unseat");
-                minority
-                    .into_iter()
-                    .for_each(|seat| self.eliminate(seat, Elimination::OutOfSync, table));
+            Verdict::Restart { tick } => {
+                diverged(tick, "restart");
+                self.send_desync(tick, table, |_| Some(Remedy::Restart));
+                self.ledger.restart(self.referee.agreed.state);
             }
-            Verdict::Restart => {
-                diverged("restart");
-                table.members.broadcast(Desync { round, tick, remedy: Remedy::Restart });
-                self.ledger.restart(self.referee.agreed);
-            }
-            Verdict::Void => {
-                diverged("void");
-                return Some(
-                    self.outcome(Some("The players' worlds kept differing, even after a restart.")),
-                );
+            Verdict::Void { tick } => {
+                diverged(tick, "void");
+                return Some(self.outcome(Some(KEPT_DIFFERING)));
             }
         }
         None
     }
 
+    /// Sends each member the remedy for their seat, if there is one.
+    fn send_desync(
+        &self,
+        tick: Tick,
+        table: &mut Table,
+        remedy: impl Fn(Option<Seat>) -> Option<Remedy>,
+    ) {
+        for id in table.members.ids() {
+            let Some(member) = table.members.get(id) else { continue };
+            let Some((remedy, link)) = remedy(member.seat).zip(member.link.as_mut()) else {
+                continue;
+            };
+            let mut log = None;
+            if let (Remedy::Repair { from, .. }, Netcode::Rollback(_)) = (remedy, &self.netcode) {
+                link.fetched = Fetched::default();
+                log = member.seat.map(|_| self.ledger.log.chunk(from, from + MAX_CHUNK_TICKS));
+            }
+            let round = self.referee.round(member.seat);
+            table.members.send(id, Desync { round, tick, remedy, log });
+        }
+    }
+
     fn outcome(&self, void: Option<&str>) -> MatchOver {
-        MatchOver { score: self.referee.agreed.score, void: void.map(str::to_owned) }
+        MatchOver {
+            score: self.referee.agreed.state.score,
+            void: void.map(str::to_owned),
+            verified: void.is_none() && self.referee.verifies(),
+        }
     }
 }
 
@@ -301,20 +379,13 @@ impl Game {
 fn relay(from: Seat, forward: Forward, table: &mut Table, now: Duration) -> Result<(), Refused> {
     let (bytes, rate) = (forward.packet.len(), table.config.forward_bytes_per_second);
     if bytes > MAX_PACKET {
-        return Err(Refused::because(
-            Refusal::TooLarge,
-            format!("a packet has at most {MAX_PACKET} bytes"),
-        ));
+        let detail = format!("a packet has at most {MAX_PACKET} bytes");
+        return Err(Refused::because(Refusal::TooLarge, detail));
     }
-    if !table
-        .members
-        .in_seat(from)
-        .is_some_and(|sender| sender.forwarded.spend(bytes as u32, rate, FORWARD_BURST, now))
-    {
-        return Err(Refused::because(
-            Refusal::TooFast,
-            format!("at most {rate} bytes a second are forwarded"),
-        ));
+    let Some(sender) = table.members.in_seat(from) else { return Ok(()) };
+    if !sender.forward_rate.spend(bytes as u32, rate, FORWARD_BURST, now) {
+        let detail = format!("at most {rate} bytes a second are forwarded");
+        return Err(Refused::because(Refusal::TooFast, detail));
     }
     table.members.send_to_seat(forward.seat, Forward { seat: from, packet: forward.packet });
     Ok(())

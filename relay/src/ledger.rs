@@ -1,10 +1,15 @@
 //! The log, and the events that keep it in step with the roster.
 
+use std::collections::VecDeque;
+
 use kickback_protocol::{
-    BotLevel, Event, Log, MAX_SEATS, Presence, RoomOptions, Seat, Summary, Tick,
+    BotLevel, Event, Log, MAX_SEATS, Presence, RoomOptions, Seat, SeatName, Summary, Tick,
 };
 
-use crate::roster::Roster;
+use crate::{roster::Roster, table::Table};
+
+/// A late joiner is told the names of this many of a match's players: the latest ones.
+const MAX_NAMES: usize = 128;
 
 /// Who controls a seat, as far as the log says.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -17,6 +22,8 @@ enum Control {
 
 pub(crate) struct Ledger {
     pub log: Log,
+    /// Who took which seat when, in order. The log itself holds no names.
+    pub names: VecDeque<SeatName>,
     control: [Control; MAX_SEATS],
     /// Seats that get an event even if their player is back already.
     interrupted: [bool; MAX_SEATS],
@@ -30,20 +37,12 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub fn new(options: RoomOptions, roster: &Roster) -> Ledger {
-        let mut filled = [false; MAX_SEATS];
-        for _ in 0..options.bots {
-            let bots = |seat: Seat| {
-                Seat::ALL.iter().filter(|s| filled[s.index()] && s.team() == seat.team()).count()
-            };
-            let free = roster.free_seats().filter(|seat| !filled[seat.index()]);
-            if let Some(seat) = free.min_by_key(|&seat| roster.team_size(seat.team()) + bots(seat))
-            {
-                filled[seat.index()] = true;
-            }
-        }
-        let (log, control, interrupted) = Default::default();
+        let bots = options.bot_seats(roster.iter().map(|(seat, _)| seat));
+        let filled = Seat::ALL.map(|seat| bots.contains(&seat));
+        let (log, names, control, interrupted) = Default::default();
         Ledger {
             log,
+            names,
             control,
             interrupted,
             filled,
@@ -85,10 +84,10 @@ impl Ledger {
     }
 
     /// The events for the log's next entry.
-    pub fn take_events(&mut self, roster: &Roster) -> Vec<Event> {
+    pub fn take_events(&mut self, table: &mut Table) -> Vec<Event> {
         let mut events = Vec::new();
         for seat in Seat::ALL {
-            let wanted = self.wanted(seat, roster);
+            let wanted = self.wanted(seat, &table.roster);
             let interrupted = std::mem::take(&mut self.interrupted[seat.index()]);
             if std::mem::replace(&mut self.control[seat.index()], wanted) != wanted || interrupted {
                 events.push(match wanted {
@@ -96,6 +95,9 @@ impl Ledger {
                     Control::Player => Event::SeatTaken(seat),
                     Control::Bot => Event::SeatToBot(seat, self.bot_level),
                 });
+                if wanted == Control::Player {
+                    self.name_player(seat, table);
+                }
             }
         }
         if let Some(restart) = self.restart.take() {
@@ -103,6 +105,21 @@ impl Ledger {
             events.push(restart);
         }
         events
+    }
+
+    /// Tells everyone who has taken `seat`, unless they know.
+    fn name_player(&mut self, seat: Seat, table: &mut Table) {
+        let name = table.members.name_in_seat(seat);
+        let last = self.names.iter().rfind(|entry| entry.player_id == seat);
+        if last.is_some_and(|last| last.name == name) {
+            return;
+        }
+        if self.names.len() == MAX_NAMES {
+            self.names.pop_front();
+        }
+        let entry = SeatName { tick: self.log.end(), player_id: seat, name };
+        table.members.broadcast(entry.clone());
+        self.names.push_back(entry);
     }
 
     fn wanted(&self, seat: Seat, roster: &Roster) -> Control {

@@ -1,11 +1,16 @@
-//! A room's open connections, and the queue of what to send them.
+//! Who is in a room, their connections, and the queue of what to send them.
+//!
+//! A member is known by a secret from the moment they enter. One with a seat stays a member for a
+//! while after their socket closes, so that a reload or a new address costs them nothing.
 
 use std::{collections::VecDeque, time::Duration};
 
 use bytes::Bytes;
-use kickback_protocol::{Codec, Message, Refused, Seat, ServerMessage};
+use kickback_protocol::{
+    Codec, Guest, MemberId, Message, Name, Reconnect, Refused, Seat, Secret, ServerMessage,
+};
 
-use crate::allowance::Allowance;
+use crate::{allowance::Allowance, fetch::Fetched};
 
 /// The caller's name for a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,7 +23,7 @@ pub enum Output {
     Send(ConnId, Bytes),
     /// Send the refusal and close. The room has already forgotten the connection.
     Close(ConnId, Refused),
-    /// The players' hashes differed.
+    /// A player's world was wrong.
     Divergence,
     /// A lockstep frame closed this long after its time.
     FrameClosed {
@@ -27,55 +32,117 @@ pub enum Output {
     },
 }
 
-pub(crate) struct Member {
+/// A member's open connection.
+pub(crate) struct Link {
     pub conn: ConnId,
     pub codec: Codec,
-    pub seat: Option<Seat>,
     /// Has the log up to its end, and is sent each addition.
     pub following: bool,
-    pub forwarded: Allowance,
-    pub fetched: Allowance,
+    pub fetched: Fetched,
+}
+
+impl Link {
+    pub fn new(conn: ConnId, codec: Codec) -> Link {
+        Link { conn, codec, following: false, fetched: Fetched::default() }
+    }
+}
+
+pub(crate) struct Member {
+    pub id: MemberId,
+    pub secret: Secret,
+    pub name: Name,
+    /// Runs the simulation, and so reports hashes and pings.
+    pub simulates: bool,
+    pub seat: Option<Seat>,
+    pub link: Option<Link>,
+    /// The newest of their connections.
+    pub newest: Reconnect,
+    /// Lost their seat in this match for being out of sync, and would only be so again.
+    pub out_of_sync: bool,
+    pub forward_rate: Allowance,
+    pub fetch_rate: Allowance,
+}
+
+impl Member {
+    pub fn conn(&self) -> Option<ConnId> {
+        self.link.as_ref().map(|link| link.conn)
+    }
+
+    pub fn as_guest(&self) -> Guest {
+        Guest { id: self.id, name: self.name.clone() }
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Members {
     list: Vec<Member>,
+    arrivals: u32,
     pub outputs: VecDeque<Output>,
 }
 
 impl Members {
-    pub fn add(&mut self, conn: ConnId, codec: Codec, seat: Option<Seat>) {
-        let (forwarded, fetched) = Default::default();
-        self.list.push(Member { conn, codec, seat, following: false, forwarded, fetched });
+    /// Adds a member without a seat or a connection.
+    pub fn add(&mut self, secret: Secret, name: Name, simulates: bool) -> MemberId {
+        self.arrivals = self.arrivals.wrapping_add(1);
+        self.list.push(Member {
+            id: MemberId(self.arrivals),
+            secret,
+            name,
+            simulates,
+            seat: None,
+            link: None,
+            newest: Reconnect::default(),
+            out_of_sync: false,
+            forward_rate: Allowance::default(),
+            fetch_rate: Allowance::default(),
+        });
+        MemberId(self.arrivals)
     }
 
-    pub fn remove(&mut self, conn: ConnId) -> Option<Member> {
-        let place = self.list.iter().position(|member| member.conn == conn)?;
+    pub fn remove(&mut self, id: MemberId) -> Option<Member> {
+        let place = self.list.iter().position(|member| member.id == id)?;
         Some(self.list.remove(place))
     }
 
-    pub fn get(&mut self, conn: ConnId) -> Option<&mut Member> {
-        self.list.iter_mut().find(|member| member.conn == conn)
+    pub fn iter(&self) -> impl Iterator<Item = &Member> {
+        self.list.iter()
+    }
+
+    pub fn ids(&self) -> Vec<MemberId> {
+        self.list.iter().map(|member| member.id).collect()
+    }
+
+    pub fn get(&mut self, id: MemberId) -> Option<&mut Member> {
+        self.list.iter_mut().find(|member| member.id == id)
+    }
+
+    pub fn on_conn(&mut self, conn: ConnId) -> Option<&mut Member> {
+        self.list.iter_mut().find(|member| member.conn() == Some(conn))
+    }
+
+    pub fn with_secret(&self, secret: Secret) -> Option<&Member> {
+        self.list.iter().find(|member| member.secret == secret)
     }
 
     pub fn in_seat(&mut self, seat: Seat) -> Option<&mut Member> {
         self.list.iter_mut().find(|member| member.seat == Some(seat))
     }
 
-    pub fn conns(&self) -> Vec<ConnId> {
-        self.list.iter().map(|member| member.conn).collect()
+    pub fn link_in_seat(&mut self, seat: Seat) -> Option<&mut Link> {
+        self.in_seat(seat)?.link.as_mut()
     }
 
-    pub fn len(&self) -> usize {
-        self.list.len()
+    pub fn name_in_seat(&self, seat: Seat) -> Name {
+        let member = self.list.iter().find(|member| member.seat == Some(seat));
+        member.map(|member| member.name.clone()).unwrap_or_default()
     }
 
-    pub fn spectators(&self) -> usize {
-        self.list.iter().filter(|member| member.seat.is_none()).count()
+    pub fn spectators(&self) -> impl Iterator<Item = &Member> {
+        self.list.iter().filter(|member| member.seat.is_none())
     }
 
-    pub fn send(&mut self, conn: ConnId, message: impl Into<ServerMessage>) {
-        self.send_where(|member| member.conn == conn, message);
+    pub fn send(&mut self, id: MemberId, message: impl Into<ServerMessage>) {
+        self.send_where(|member| member.id == id, message);
     }
 
     pub fn send_to_seat(&mut self, seat: Seat, message: impl Into<ServerMessage>) {
@@ -88,20 +155,26 @@ impl Members {
 
     pub fn send_where(&mut self, to: impl Fn(&Member) -> bool, message: impl Into<ServerMessage>) {
         let message = message.into();
-        self.send_encoded(to, |codec| message.encode(codec));
+        self.send_encoded(|member, _| to(member), |codec| message.encode(codec));
+    }
+
+    /// Sends an addition to the log.
+    pub fn send_to_followers(&mut self, encode: impl Fn(Codec) -> Vec<u8>) {
+        self.send_encoded(|_, link| link.following, encode);
     }
 
     /// Calls `encode` at most once for each codec, however many members there are.
-    pub fn send_encoded(
+    fn send_encoded(
         &mut self,
-        to: impl Fn(&Member) -> bool,
+        to: impl Fn(&Member, &Link) -> bool,
         encode: impl Fn(Codec) -> Vec<u8>,
     ) {
         let mut encoded: [Option<Bytes>; 2] = [None, None];
-        for member in self.list.iter().filter(|member| to(member)) {
+        for member in &self.list {
+            let Some(link) = member.link.as_ref().filter(|link| to(member, link)) else { continue };
             let bytes =
-                encoded[member.codec as usize].get_or_insert_with(|| encode(member.codec).into());
-            self.outputs.push_back(Output::Send(member.conn, bytes.clone()));
+                encoded[link.codec as usize].get_or_insert_with(|| encode(link.codec).into());
+            self.outputs.push_back(Output::Send(link.conn, bytes.clone()));
         }
     }
 }

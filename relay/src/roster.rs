@@ -1,22 +1,20 @@
-//! Who holds which seat. A seat outlives its player's connection for a while.
+//! The seats, and how the player in each is doing. A seat outlives its player's connection.
 
 use std::time::Duration;
 
-use kickback_protocol::{Hex64, MAX_SEATS, Name, PeerId, Ping, Player, Presence, Seat, Team};
+use kickback_protocol::{MAX_SEATS, PeerId, Ping, Presence, Seat, Team};
 
-/// Each return costs rollback peers a short freeze, so a player stays away at least this long, and
-/// longer each time that the room had to stop waiting for them.
-const RETURN_WAIT: Duration = Duration::from_millis(500);
-const MAX_RETURN_WAITS: u32 = 4;
+/// A round trip is the player's own claim, and others wait on it. So it counts up to this.
+const LONGEST_RTT_MS: u16 = 500;
 
 pub(crate) struct Occupant {
-    pub name: Name,
     pub ready: bool,
     pub peer: Option<PeerId>,
-    pub secret: [Hex64; 2],
     /// Runs the simulation, and so reports hashes and pings.
     pub simulates: bool,
     pub ping: Ping,
+    /// The round trip in the last lobby message.
+    pub shown_ping_ms: u16,
     pub heard: Duration,
     pub joined: Duration,
     pub away: bool,
@@ -24,26 +22,21 @@ pub(crate) struct Occupant {
     pub gone: Option<Duration>,
     /// Has a character in this match: false for a late joiner who is still catching up.
     pub entered: bool,
-    lapses: u32,
-    may_return: Duration,
 }
 
 impl Occupant {
-    pub fn new(name: Name, simulates: bool, away: bool, now: Duration) -> Occupant {
+    pub fn new(simulates: bool, away: bool, now: Duration) -> Occupant {
         Occupant {
-            name,
             ready: false,
             peer: None,
-            secret: Default::default(),
             simulates,
             ping: Ping::default(),
+            shown_ping_ms: 0,
             heard: now,
             joined: now,
             away,
             gone: None,
             entered: false,
-            lapses: 0,
-            may_return: now,
         }
     }
 
@@ -53,11 +46,6 @@ impl Occupant {
             (None, true) => Presence::Away,
             (None, false) => Presence::Here,
         }
-    }
-
-    /// The player's round trip, within reason: it is their own claim, and others wait on it.
-    pub fn rtt(&self) -> Duration {
-        Duration::from_millis(self.ping.rtt_ms.min(500).into())
     }
 }
 
@@ -92,6 +80,11 @@ impl Roster {
         Seat::ALL.into_iter().filter_map(|seat| Some((seat, self.get(seat)?)))
     }
 
+    /// The players whose sockets are open.
+    pub fn connected(&self) -> impl Iterator<Item = &Occupant> {
+        self.seats.iter().flatten().filter(|occupant| occupant.gone.is_none())
+    }
+
     pub fn len(&self) -> usize {
         self.iter().count()
     }
@@ -104,9 +97,15 @@ impl Roster {
         self.presence(seat) == Some(Presence::Here)
     }
 
-    pub fn host(&self) -> Option<Seat> {
-        let connected = self.iter().filter(|(_, occupant)| occupant.gone.is_none());
-        connected.min_by_key(|(_, occupant)| occupant.joined).map(|(seat, _)| seat)
+    /// The player's round trip to the room, within reason.
+    pub fn rtt(&self, seat: Seat) -> Duration {
+        let claimed = self.get(seat).map_or(0, |occupant| occupant.ping.rtt_ms);
+        Duration::from_millis(claimed.min(LONGEST_RTT_MS).into())
+    }
+
+    /// The seat that has been held longest, whether or not its player is connected just now.
+    pub fn senior(&self) -> Option<Seat> {
+        self.iter().min_by_key(|(_, occupant)| occupant.joined).map(|(seat, _)| seat)
     }
 
     pub fn free_seats(&self) -> impl Iterator<Item = Seat> {
@@ -117,38 +116,18 @@ impl Roster {
         self.iter().filter(|(seat, _)| seat.team() == team).count()
     }
 
-    /// The player asks to go away, or to come back. An early return is ignored; they ask again.
-    pub fn set_away(&mut self, seat: Seat, away: bool, playing: bool, now: Duration) {
-        let Some(occupant) = self.get(seat).filter(|occupant| occupant.away != away) else {
-            return;
-        };
-        if away || !playing || now >= occupant.may_return {
+    /// The player goes away, or comes back.
+    pub fn set_away(&mut self, seat: Seat, away: bool) {
+        if self.get(seat).is_some_and(|occupant| occupant.away != away) {
             self.update(seat, |occupant| {
                 occupant.away = away;
                 occupant.entered |= !away;
-                occupant.may_return = now + RETURN_WAIT;
             });
         }
     }
 
     /// The room has stopped waiting for the player.
-    pub fn lapse(&mut self, seat: Seat, now: Duration) {
-        self.update(seat, |occupant| {
-            occupant.away = true;
-            occupant.lapses = (occupant.lapses + 1).min(MAX_RETURN_WAITS);
-            occupant.may_return = now + RETURN_WAIT * occupant.lapses;
-        });
-    }
-
-    pub fn players(&self) -> Vec<Player> {
-        let player = |(seat, occupant): (Seat, &Occupant)| Player {
-            player_id: seat,
-            name: occupant.name.clone(),
-            ping_ms: occupant.ping.rtt_ms,
-            ready: occupant.ready,
-            presence: occupant.presence(),
-            peer: occupant.peer,
-        };
-        self.iter().map(player).collect()
+    pub fn lapse(&mut self, seat: Seat) {
+        self.set_away(seat, true);
     }
 }

@@ -1,23 +1,34 @@
-//! Everyone in a room: the seats and the connections, which a match works on together.
+//! Everyone in a room: the seats and the members, which a match works on together.
 
 use std::sync::Arc;
 
-use kickback_protocol::{Elimination, Lobby, PlayerEliminated, RoomOptions, Seat, Welcome};
+use kickback_protocol::{
+    Elimination, Hex64, MemberId, Player, PlayerEliminated, Seat, Token, Welcome,
+};
 
-use crate::{ConnId, RoomConfig, members::Members, roster::Roster};
+use crate::{RoomConfig, members::Members, roster::Roster};
 
 pub(crate) struct Table {
     pub config: Arc<RoomConfig>,
     pub roster: Roster,
     pub members: Members,
+    /// The running match, or [`Token::NO_MATCH`].
+    pub match_id: Hex64,
 }
 
 impl Table {
     /// Gives a member a seat, or none, and tells them.
-    pub fn welcome(&mut self, conn: ConnId, seat: Option<Seat>) {
-        self.members.get(conn).into_iter().for_each(|member| member.seat = seat);
-        self.members
-            .send(conn, Welcome { player_id: seat, rendezvous: self.config.rendezvous.clone() });
+    pub fn welcome(&mut self, id: MemberId, seat: Option<Seat>) {
+        let Some(member) = self.members.get(id) else { return };
+        member.seat = seat;
+        let welcome = Welcome {
+            player_id: seat,
+            rendezvous: self.config.rendezvous.clone(),
+            token: Token { match_id: self.match_id, secret: member.secret },
+            visit: member.newest.visit,
+            seat_kept_ms: self.config.seat_kept.as_millis() as u32,
+        };
+        self.members.send(id, welcome);
         self.roster.changed = true;
     }
 
@@ -25,19 +36,28 @@ impl Table {
     pub fn unseat(&mut self, seat: Seat, reason: Elimination) {
         self.roster.replace(seat, None);
         self.members.broadcast(PlayerEliminated { player_id: seat, reason });
-        if let Some(conn) = self.members.in_seat(seat).map(|member| member.conn) {
-            self.welcome(conn, None);
+        let Some(member) = self.members.in_seat(seat) else { return };
+        member.out_of_sync |= reason == Elimination::OutOfSync;
+        match (member.id, &member.link) {
+            (id, Some(_)) => self.welcome(id, None),
+            (id, None) => drop(self.members.remove(id)),
         }
     }
 
-    pub fn send_lobby(&mut self, options: RoomOptions) {
-        self.roster.changed = false;
-        let (host, players) = (self.roster.host(), self.roster.players());
-        self.members.broadcast(Lobby {
-            options,
-            host,
-            players,
-            spectators: self.members.spectators() as u32,
-        });
+    /// The players, for a lobby message.
+    pub fn show_players(&mut self) -> Vec<Player> {
+        let player = |seat| {
+            let occupant = self.roster.get_mut(seat)?;
+            occupant.shown_ping_ms = occupant.ping.rtt_ms;
+            Some(Player {
+                player_id: seat,
+                name: self.members.name_in_seat(seat),
+                ping_ms: occupant.shown_ping_ms,
+                ready: occupant.ready,
+                presence: occupant.presence(),
+                peer: occupant.peer,
+            })
+        };
+        Seat::ALL.into_iter().filter_map(player).collect()
     }
 }

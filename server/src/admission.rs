@@ -21,7 +21,7 @@ use crate::{Config, metrics::Metrics};
 /// enough to be told. This many may be in that state; further ones get a bare HTTP error.
 const BEING_REFUSED: usize = 64;
 const FORWARDED_FOR: &str = "x-forwarded-for";
-const GUESS_WINDOW: Duration = Duration::from_secs(60);
+const MINUTE: Duration = Duration::from_secs(60);
 
 pub struct Admission {
     proxies: Vec<IpNet>,
@@ -35,6 +35,7 @@ struct Counts {
     total: usize,
     by_address: HashMap<IpAddr, usize>,
     guesses: Tally,
+    joins: Tally,
 }
 
 /// A connection's place in the counts, given back when it is dropped.
@@ -64,12 +65,13 @@ impl TurnedAway {
 impl Admission {
     pub fn new(config: &Config) -> Arc<Admission> {
         let limits = &config.limits;
-        let guesses = Tally::new(limits.max_guesses_per_minute.get(), GUESS_WINDOW, Instant::now());
+        let [guesses, joins] = [limits.max_guesses_per_minute, limits.max_joins_per_minute]
+            .map(|limit| Tally::new(limit.get(), MINUTE, Instant::now()));
         Arc::new(Admission {
             proxies: config.trusted_proxy.clone(),
             max_total: limits.max_connections,
             max_per_address: limits.max_connections_per_address,
-            counts: Mutex::new(Counts { total: 0, by_address: HashMap::new(), guesses }),
+            counts: Mutex::new(Counts { total: 0, by_address: HashMap::new(), guesses, joins }),
             proxy_hint: Once::new(),
         })
     }
@@ -111,6 +113,13 @@ impl Admission {
         let allowed =
             if exists { !guesses.is_over(address, now) } else { guesses.add(address, now) };
         allowed.then_some(()).ok_or(Refusal::TooManyGuesses)
+    }
+
+    /// Lets `address` ask for a room of the relay.
+    pub fn enter(&self, address: IpAddr, exists: bool) -> Result<(), Refusal> {
+        self.guess(address, exists)?;
+        let allowed = self.counts().joins.add(address, Instant::now());
+        allowed.then_some(()).ok_or(Refusal::TooManyJoins)
     }
 
     /// The number of open TCP connections.

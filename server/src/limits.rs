@@ -1,6 +1,6 @@
 //! Every limit, with its flag, its environment variable and its default.
 
-use std::{num::NonZeroU32, time::Duration};
+use std::{num::NonZeroU32, thread, time::Duration};
 
 use clap::{Args, builder::RangedU64ValueParser};
 use kickback_protocol::{MAX_CLIENT_MESSAGE, Rendezvous};
@@ -39,6 +39,11 @@ pub struct Limits {
     #[arg(default_value_t = 5000, value_parser = at_least(1))]
     pub max_rooms: usize,
 
+    /// Open rooms that one address has created
+    #[arg(long, env = "KICKBACK_MAX_ROOMS_PER_ADDRESS", value_name = "N")]
+    #[arg(default_value_t = 128, value_parser = at_least(1))]
+    pub max_rooms_per_address: usize,
+
     /// Spectators in a room
     #[arg(long, env = "KICKBACK_MAX_SPECTATORS", value_name = "N")]
     #[arg(default_value_t = RoomConfig::default().max_spectators)]
@@ -58,6 +63,14 @@ pub struct Limits {
     #[arg(long, env = "KICKBACK_MAX_GUESSES_PER_MINUTE", value_name = "N", default_value = "240")]
     pub max_guesses_per_minute: NonZeroU32,
 
+    /// Times that one address may enter a room, each of which may fetch a log
+    #[arg(long, env = "KICKBACK_MAX_JOINS_PER_MINUTE", value_name = "N", default_value = "600")]
+    pub max_joins_per_minute: NonZeroU32,
+
+    /// Threads that simulate disputed matches [default: half of the cores]
+    #[arg(long, env = "KICKBACK_REFEREE_THREADS", value_name = "N", value_parser = at_least(1))]
+    referee_threads: Option<usize>,
+
     /// What may wait for a client that does not read
     #[arg(long, env = "KICKBACK_MAX_SEND_QUEUE_BYTES", value_name = "N")]
     #[arg(default_value_t = 256 * 1024, value_parser = at_least(1024))]
@@ -72,7 +85,7 @@ pub struct Limits {
     #[arg(default_value = "10", value_parser = seconds)]
     pub handshake: Duration,
 
-    /// The time between pings; a connection that is silent for four times as long is closed
+    /// The time between pings; a connection is closed before it has been silent for four times as long
     #[arg(long = "keep-alive-seconds", env = "KICKBACK_KEEP_ALIVE_SECONDS", value_name = "S")]
     #[arg(default_value = "15", value_parser = seconds)]
     pub keep_alive: Duration,
@@ -91,12 +104,18 @@ pub struct Limits {
 impl Limits {
     pub(crate) fn room(&self, rendezvous: Rendezvous) -> RoomConfig {
         RoomConfig {
+            rules: Some(kickback_sim::RULES),
             rendezvous,
             max_spectators: self.max_spectators,
             forward_bytes_per_second: self.max_forward_bytes_per_second,
             max_log_changes: self.max_log_changes,
             seat_kept: self.seat_kept,
         }
+    }
+
+    pub(crate) fn referee_threads(&self) -> usize {
+        let half_the_cores = || thread::available_parallelism().map_or(1, |n| n.get().div_ceil(2));
+        self.referee_threads.unwrap_or_else(half_the_cores)
     }
 
     pub(crate) fn signaling(&self) -> kickback_signaling::Limits {

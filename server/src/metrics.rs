@@ -23,6 +23,7 @@ pub struct Metrics {
     spectators: Gauge,
     pub frame_lateness: Histogram,
     pub divergences: Counter,
+    pub referee_ticks: Counter,
     pub room_panics: Counter,
     pub stun_dropped: Counter,
     refusals: Family<[(&'static str, String); 1], Counter>,
@@ -47,7 +48,8 @@ impl Metrics {
             matches: add(all, "matches", "Rooms in which a match is running"),
             players: add(all, "players", "Players in rooms"),
             spectators: add(all, "spectators", "Spectators in rooms"),
-            divergences: add(all, "divergences", "Times that the hashes in a room differed"),
+            divergences: add(all, "divergences", "Times that a player's world was wrong"),
+            referee_ticks: add(all, "referee_ticks", "Ticks that referees have simulated"),
             room_panics: add(all, "room_panics", "Rooms that ended in a panic"),
             stun_dropped: add(all, "stun_dropped", "Datagrams over the rate, or not STUN requests"),
             refusals: add(all, "refusals", "Connections that the server closed, by reason"),
@@ -58,8 +60,9 @@ impl Metrics {
 
     /// Counts and logs a refusal. Its detail stays out of the log, since it may quote the client.
     pub fn refused(&self, address: IpAddr, reason: Refusal) {
-        tracing::info!(%address, ?reason, "refused");
-        self.refusals.get_or_create(&[("reason", format!("{reason:?}"))]).inc();
+        let reason = serde_plain::to_string(&reason).expect("a refusal is a plain name");
+        tracing::info!(%address, %reason, "refused");
+        self.refusals.get_or_create(&[("reason", reason)]).inc();
     }
 
     /// Replaces one room's share of the totals.

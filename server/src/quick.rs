@@ -2,14 +2,17 @@
 
 use std::{
     collections::HashMap,
+    net::IpAddr,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use kickback_protocol::{ClientMessage, MatchFound, MatchmakingRequest, Pong, Refusal, RoomCode};
-use kickback_relay::{ConnId, Matchmaker};
+use futures::FutureExt;
+use kickback_protocol::{ClientMessage, MatchFound, MatchmakingRequest, Pong, Refusal};
+use kickback_relay::{ConnId, Matchmaker, Pairing};
+use kickback_signaling::subscriber;
 use tokio::{
     sync::oneshot,
-    time::{Instant, MissedTickBehavior, interval_at},
+    time::{Instant, MissedTickBehavior, interval_at, sleep},
 };
 
 use crate::{
@@ -17,40 +20,66 @@ use crate::{
     socket::{End, Socket, because},
 };
 
-pub struct Queue(Mutex<Waiting>);
+pub struct Queue {
+    waiting: Mutex<Waiting>,
+    /// The matchmaker's clock counts from here.
+    opened: Instant,
+}
 
 struct Waiting {
     matchmaker: Matchmaker,
-    replies: HashMap<u64, oneshot::Sender<RoomCode>>,
+    replies: HashMap<ConnId, oneshot::Sender<MatchFound>>,
     arrivals: u64,
+}
+
+impl Waiting {
+    fn announce(&mut self, pairing: Option<Pairing>) {
+        for (id, found) in pairing.into_iter().flatten() {
+            if let Some(reply) = self.replies.remove(&id) {
+                _ = reply.send(found);
+            }
+        }
+    }
 }
 
 impl Queue {
     pub fn new() -> Queue {
         let matchmaker = Matchmaker::new(entropy());
-        Queue(Mutex::new(Waiting { matchmaker, replies: HashMap::new(), arrivals: 0 }))
+        let waiting = Mutex::new(Waiting { matchmaker, replies: HashMap::new(), arrivals: 0 });
+        Queue { waiting, opened: Instant::now() }
     }
 
-    fn join(&self, request: &MatchmakingRequest) -> (ConnId, oneshot::Receiver<RoomCode>) {
+    fn join(
+        &self,
+        address: IpAddr,
+        request: &MatchmakingRequest,
+    ) -> (ConnId, oneshot::Receiver<MatchFound>) {
         let mut waiting = self.waiting();
         waiting.arrivals += 1;
         let (id, (reply, found)) = (ConnId(waiting.arrivals), oneshot::channel());
-        waiting.replies.insert(id.0, reply);
-        if let Some((code, pair)) = waiting.matchmaker.join(id, request) {
-            let replies = pair.into_iter().filter_map(|id| waiting.replies.remove(&id.0));
-            replies.for_each(|reply| _ = reply.send(code.clone()));
-        }
+        waiting.replies.insert(id, reply);
+        let pairing =
+            waiting.matchmaker.join(id, subscriber(address), request, self.opened.elapsed());
+        waiting.announce(pairing);
         (id, found)
+    }
+
+    /// Tries once more when the matchmaker no longer holds this player back from anyone.
+    async fn retry_later(&self, id: ConnId) {
+        sleep(Matchmaker::HOLD).await;
+        let mut waiting = self.waiting();
+        let pairing = waiting.matchmaker.retry(id, self.opened.elapsed());
+        waiting.announce(pairing);
     }
 
     fn leave(&self, id: ConnId) {
         let mut waiting = self.waiting();
         waiting.matchmaker.leave(id);
-        waiting.replies.remove(&id.0);
+        waiting.replies.remove(&id);
     }
 
     fn waiting(&self) -> MutexGuard<'_, Waiting> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -61,18 +90,22 @@ pub async fn serve(mut socket: Socket, shared: Arc<Shared>) {
 
 async fn search(socket: &mut Socket, shared: &Shared) -> Result<(), End> {
     let request = socket.request().await?;
-    if shared.shutdown.draining.is_cancelled() {
-        return Err(Some(Refusal::ShuttingDown.into()));
+    let draining = shared.shutdown.draining.is_cancelled().then_some(Refusal::ShuttingDown);
+    if let Some(refusal) = socket.pass.refusal.or(draining) {
+        return Err(Some(refusal.into()));
     }
-    let (id, found) = shared.quick.join(&request);
+    let (id, found) = shared.quick.join(socket.pass.address, &request);
+    let waiting = async {
+        tokio::try_join!(keep_company(socket, shared), shared.quick.retry_later(id).map(Ok))
+    };
     let outcome = tokio::select! {
         biased;
-        Ok(code) = found => Ok(code),
+        Ok(found) = found => Ok(found),
         () = shared.shutdown.draining.cancelled() => Err(Some(Refusal::ShuttingDown.into())),
-        Err(end) = keep_company(socket, shared) => Err(end),
+        Err(end) = waiting => Err(end),
     };
     shared.quick.leave(id);
-    socket.send(MatchFound { code: outcome? });
+    socket.send(outcome?);
     Ok(())
 }
 

@@ -15,10 +15,10 @@ use std::{
 
 use futures::FutureExt;
 use kickback_protocol::{MatchmakingRequest, Refusal, RoomCode};
-use kickback_relay::{Census, ConnId, Output, Room};
+use kickback_relay::{Census, ConnId, Job, Output, Room};
 use tokio::{
     sync::mpsc::UnboundedReceiver,
-    task::unconstrained,
+    task::{JoinHandle, unconstrained},
     time::{Instant, Sleep, sleep_until},
 };
 
@@ -30,9 +30,17 @@ use crate::{
 /// After this many messages from one member, the other members and rooms get their turn.
 const MESSAGES_PER_TURN: usize = 16;
 
+/// A connection that asks to enter.
+pub struct Arrival {
+    pub socket: Socket,
+    pub request: MatchmakingRequest,
+    /// The limit that its address is past. Only a member gets in all the same.
+    pub barred: Option<Refusal>,
+}
+
 /// What reaches a room from outside.
 pub enum Letter {
-    Arrival(Box<(Socket, MatchmakingRequest)>),
+    Arrival(Box<Arrival>),
     Drain,
     Stop,
 }
@@ -50,6 +58,7 @@ pub async fn run(code: RoomCode, inbox: UnboundedReceiver<Letter>, shared: Arc<S
         timer: Box::pin(sleep_until(opened)),
         next_ping: shared.limits.keep_alive,
         census: Census::default(),
+        job: None,
         shared,
     };
     // A turn is bounded, and tokio's own budget would cut a broadcast to spectators short.
@@ -71,6 +80,8 @@ struct RoomTask {
     next_ping: Duration,
     /// This room's share of the metrics.
     census: Census,
+    /// What the referee has running on the pool.
+    job: Option<JoinHandle<Job>>,
     shared: Arc<Shared>,
 }
 
@@ -103,7 +114,7 @@ impl RoomTask {
         let now = self.opened.elapsed();
         while let Poll::Ready(letter) = self.inbox.poll_recv(cx) {
             match letter {
-                Some(Letter::Arrival(arrival)) => self.admit(arrival.0, arrival.1, cx, now),
+                Some(Letter::Arrival(arrival)) => self.admit(*arrival, cx, now),
                 Some(Letter::Drain) => self.room.drain(),
                 Some(Letter::Stop) | None => return Poll::Ready(Refusal::ShuttingDown),
             }
@@ -126,7 +137,20 @@ impl RoomTask {
                 member.end = member.end.take().or_else(|| member.socket.keep_alive().err());
             }
         }
+        if let Some(Poll::Ready(done)) = self.job.as_mut().map(|job| job.poll_unpin(cx)) {
+            self.job = None;
+            let Ok(job) = done else { return Poll::Ready(Refusal::RoomFailed) };
+            self.shared.metrics.referee_ticks.inc_by(job.ticks().into());
+            self.room.return_job(job, now);
+        }
         self.settle(now);
+        if self.job.is_none()
+            && let Some(job) = self.room.take_job()
+        {
+            self.job = Some(self.shared.referees.run(job));
+            // The next turn polls it, which is what makes its end wake this task.
+            cx.waker().wake_by_ref();
+        }
 
         let census = self.room.census();
         self.shared.metrics.recount(&self.census, &census);
@@ -138,7 +162,13 @@ impl RoomTask {
         Poll::Pending
     }
 
-    fn admit(&mut self, socket: Socket, request: MatchmakingRequest, cx: &Context, now: Duration) {
+    fn admit(&mut self, arrival: Arrival, cx: &Context, now: Duration) {
+        let Arrival { socket, request, barred } = arrival;
+        if let Some(refusal) = barred
+            && !request.token.is_some_and(|token| self.room.knows(token))
+        {
+            return socket.close(Some(refusal.into()));
+        }
         self.arrivals += 1;
         let (id, codec) = (ConnId(self.arrivals), socket.codec);
         let bell = Arc::new(Bell { rung: AtomicBool::new(true), task: cx.waker().clone() });
@@ -236,7 +266,7 @@ impl RoomTask {
         let mut sockets: Vec<_> = self.members.into_iter().map(|member| member.socket).collect();
         while !self.shared.rooms.retire(&self.code, &mut self.inbox) {
             if let Ok(Letter::Arrival(arrival)) = self.inbox.try_recv() {
-                sockets.push(arrival.0);
+                sockets.push(arrival.socket);
             }
         }
         sockets.into_iter().for_each(|socket| socket.close(Some(refusal.into())));

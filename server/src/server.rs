@@ -15,7 +15,7 @@ use url::Url;
 
 use crate::{
     Config, Limits, Service, admission::Admission, connections, directory::Directory,
-    metrics::Metrics, quick::Queue, room_task::Letter, routes,
+    metrics::Metrics, quick::Queue, referee::Pool, room_task::Letter, routes,
 };
 
 /// Connections that wait to be accepted; the default of 128 is less than one restart brings.
@@ -62,6 +62,7 @@ pub(crate) struct Shared {
     pub admission: Arc<Admission>,
     pub rooms: Directory,
     pub quick: Queue,
+    pub referees: Pool,
     pub signaling: Hub,
     pub metrics: Metrics,
     pub shutdown: Shutdown,
@@ -81,6 +82,7 @@ impl Server {
             admission: Admission::new(&config),
             rooms: Directory::default(),
             quick: Queue::new(),
+            referees: Pool::new(config.limits.referee_threads())?,
             signaling: Hub::new(config.limits.signaling()),
             metrics: Metrics::new(),
             shutdown: Shutdown::default(),

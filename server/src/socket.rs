@@ -4,9 +4,9 @@
 use std::{
     collections::VecDeque,
     future::poll_fn,
-    io, mem,
     sync::Arc,
     task::{Context, Poll, ready},
+    time::Duration,
 };
 
 use bytes::Bytes;
@@ -14,17 +14,10 @@ use futures::{SinkExt, StreamExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
 use kickback_protocol::{
-    ClientMessage, Codec, MatchmakingRequest, Message, Refusal, Refused, ServerMessage,
+    ClientMessage, Codec, DecodeError, MatchmakingRequest, Message, Refusal, Refused, ServerMessage,
 };
 use kickback_signaling::{Metered, Pace, SILENT_KEEP_ALIVES, fault};
-use tokio::{
-    io::{AsyncWriteExt, Join},
-    net::{
-        TcpStream,
-        tcp::{OwnedReadHalf, OwnedWriteHalf},
-    },
-    time::timeout,
-};
+use tokio::{io::AsyncWriteExt, net::TcpStream, time::timeout};
 use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
@@ -33,20 +26,20 @@ use tokio_tungstenite::{
     },
 };
 
-use crate::{admission::Pass, meter::Meter, server::Shared};
+use crate::{admission::Pass, server::Shared};
 
 /// tungstenite zeroes its read buffer on every read, so its default 128 KiB triples the CPU cost.
 const BUFFER_BYTES: usize = 1024;
-/// What the frames of a message may add to it.
-const FRAMING_BYTES: usize = 4096;
 /// A client's requests wait while this much waits for it, so it cannot order up a long queue.
 const BACKLOG_BYTES: usize = 16 * 1024;
+/// How long a connection past a limit may take to show a token, which lets it in all the same.
+const TOKEN_WAIT: Duration = Duration::from_secs(2);
 
 /// Why a socket is finished: the refusal to send, or none if the client has gone or is done.
 pub type End = Option<Refused>;
 
 pub struct Socket {
-    stream: WebSocketStream<Join<Meter<OwnedReadHalf>, OwnedWriteHalf>>,
+    stream: WebSocketStream<Metered<TcpStream>>,
     pub codec: Codec,
     queue: VecDeque<Frame>,
     queued_bytes: usize,
@@ -72,8 +65,8 @@ impl Socket {
             .write_buffer_size(BUFFER_BYTES)
             .max_message_size(Some(largest))
             .max_frame_size(Some(largest));
-        let (reader, writer) = parts.io.into_inner().stream.into_split();
-        let io = tokio::io::join(Meter { reader, limit: largest + FRAMING_BYTES, read: 0 }, writer);
+        let io = parts.io.into_inner();
+        io.meter.start(largest);
         let early = parts.read_buf.to_vec();
         Socket {
             stream: WebSocketStream::from_partially_read(io, early, Role::Server, Some(config))
@@ -91,16 +84,21 @@ impl Socket {
         }
     }
 
-    /// The message that opens every connection.
+    /// The message that opens every connection. One that is past a limit must have a token in it.
     pub async fn request(&mut self) -> Result<MatchmakingRequest, End> {
-        if let Some(refusal) = self.pass.refusal {
-            return Err(Some(refusal.into()));
-        }
-        match timeout(self.shared.limits.handshake, self.receive()).await {
+        let (handshake, barred) = (self.shared.limits.handshake, self.pass.refusal);
+        let wait = if barred.is_some() { handshake.min(TOKEN_WAIT) } else { handshake };
+        let request = match timeout(wait, self.receive()).await {
             Ok(Ok(ClientMessage::MatchmakingRequest(request))) => Ok(request),
             Ok(Ok(_)) => Err(because(Refusal::Violation, "the first must be a MatchmakingRequest")),
             Ok(Err(end)) => Err(end),
             Err(_) => Err(Some(Refusal::Timeout.into())),
+        };
+        match barred {
+            Some(refusal) if !request.as_ref().is_ok_and(|request| request.token.is_some()) => {
+                Err(Some(refusal.into()))
+            }
+            _ => request,
         }
     }
 
@@ -123,13 +121,12 @@ impl Socket {
         let frame = next.ok_or(None)?.map_err(|error| self.end_after(&error))?;
         self.silent_intervals = 0;
         // Up to a buffer of what was read belongs to the messages after this one.
-        let read = mem::take(&mut self.stream.get_mut().reader_mut().read);
-        let on_wire = read.saturating_sub(BUFFER_BYTES);
+        let on_wire = self.stream.get_ref().meter.take().saturating_sub(BUFFER_BYTES);
         Poll::Ready(match frame {
             _ if !self.pace.allows(on_wire.max(frame.len())) => Err(Some(Refusal::TooFast.into())),
             Frame::Binary(bytes) => ClientMessage::decode(&bytes, self.codec)
                 .map(Some)
-                .map_err(|error| because(Refusal::Malformed, error)),
+                .map_err(|error| self.unreadable(error)),
             Frame::Text(_) => Err(because(Refusal::Malformed, "messages are binary, not text")),
             Frame::Ping(_) => {
                 // tungstenite has queued the answer, and only a flush finds out if it is not read.
@@ -169,7 +166,7 @@ impl Socket {
     /// Call once an interval. The ping holds proxies open, and even a hidden tab answers it.
     pub fn keep_alive(&mut self) -> Result<(), End> {
         self.silent_intervals += 1;
-        if self.silent_intervals <= SILENT_KEEP_ALIVES {
+        if self.silent_intervals < SILENT_KEEP_ALIVES {
             self.push(Frame::Ping(Bytes::new()));
             Ok(())
         } else if self.blocked {
@@ -195,10 +192,10 @@ impl Socket {
     async fn farewell(mut self) -> Result<(), Error> {
         self.push(Frame::Close(None));
         poll_fn(|cx| self.poll_flush(cx)).await?;
-        let (mut meter, mut writer) = self.stream.into_inner().into_inner();
-        writer.shutdown().await?;
+        let mut stream = self.stream.into_inner().stream;
+        stream.shutdown().await?;
         // Closing with unread input resets the connection, which can destroy the refusal.
-        tokio::io::copy(&mut meter.reader, &mut tokio::io::sink()).await?;
+        tokio::io::copy(&mut stream, &mut tokio::io::sink()).await?;
         Ok(())
     }
 
@@ -220,10 +217,21 @@ impl Socket {
         self.stream.poll_flush_unpin(cx)
     }
 
+    fn unreadable(&self, error: DecodeError) -> End {
+        match error {
+            // The compact codec follows the types, so another release writes its request otherwise.
+            DecodeError::Body { message: "MatchmakingRequest", .. }
+                if self.codec == Codec::Compact =>
+            {
+                Some(Refusal::WrongVersion.into())
+            }
+            error => because(Refusal::Malformed, error),
+        }
+    }
+
     fn end_after(&self, error: &Error) -> End {
-        let endless = matches!(error, Error::Io(io) if io.kind() == io::ErrorKind::QuotaExceeded);
         let largest = self.shared.limits.max_message_bytes;
-        match if endless { Refusal::TooLarge } else { fault(error)? } {
+        match fault(error)? {
             Refusal::TooLarge => because(Refusal::TooLarge, format!("over {largest} bytes")),
             refusal => because(refusal, error),
         }

@@ -6,6 +6,7 @@
 mod client;
 mod connection;
 mod emulator;
+mod failure;
 mod game;
 mod lockstep;
 mod notice;
@@ -22,6 +23,7 @@ mod uplink;
 pub use client::{Client, Stage};
 pub use connection::{Connection, Transport};
 pub use emulator::{Emulator, NetProfile};
+pub use failure::Failure;
 pub use notice::Notice;
 pub use online::{ServerUrl, clean_signal};
 pub use report::{Path, PeerStats, Report, Stats};

@@ -1,6 +1,6 @@
-//! What players are told about a match, in plain words.
+//! What players are told about their room, in plain words.
 
-use kickback_protocol::{Elimination, Lobby, Name, Presence, Seat};
+use kickback_protocol::{Arena, Elimination, Lobby, Name, Presence, Seat};
 
 /// Something worth a line on screen. Its `Display` is that line.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,6 +14,18 @@ pub enum Notice {
     Gone(Name),
     #[error("{0} is playing.")]
     Back(Name),
+    #[error("{0} lost their connection. Their place is kept for a while.")]
+    Disconnected(Name),
+    #[error("{0} is back.")]
+    Returned(Name),
+    #[error("{0} is the host now.")]
+    NewHost(Name),
+    #[error("You are the host now.")]
+    YouAreHost,
+    #[error("Your rival chose {0}, and was in the room first.")]
+    RivalsArena(Arena),
+    #[error("Your game fell behind. A bot plays for you until it keeps up again.")]
+    FellBehind,
     #[error("{0} {what}.", what = match .1 {
         Elimination::Left => "left",
         Elimination::TimedOut => "did not come back",
@@ -21,9 +33,9 @@ pub enum Notice {
         Elimination::OutOfSync => "kept going out of sync, and now watches",
     })]
     Eliminated(Name, Elimination),
-    #[error("Your game kept going out of sync with the others, so you now watch.")]
+    #[error("Your game kept going out of sync, so you now watch.")]
     Unseated,
-    #[error("The games went out of sync. Repairing from the match log.")]
+    #[error("Your game went out of sync. Repairing from the match log.")]
     Repairing,
     #[error("The games stayed out of sync. Play restarts from the last agreed score.")]
     Restarting,
@@ -35,21 +47,33 @@ pub enum Notice {
     Reconnected,
 }
 
-/// What changed for the players other than `me` between two lobby messages of a running match.
-pub(crate) fn changes<'a>(
-    before: &'a Lobby,
-    after: &'a Lobby,
+/// What has changed between two lobby messages, that the player in `me` did not do.
+pub(crate) fn changes(
+    before: &Lobby,
+    after: &Lobby,
     me: Option<Seat>,
-) -> impl Iterator<Item = Notice> + 'a {
-    after.players.iter().filter(move |player| Some(player.player_id) != me).filter_map(|player| {
-        let notice =
-            match (before.player(player.player_id).map(|was| was.presence), player.presence) {
-                (None, _) => Notice::Joined,
-                (Some(Presence::Here), Presence::Away) => Notice::Away,
-                (Some(Presence::Here | Presence::Away), Presence::Gone) => Notice::Gone,
-                (Some(Presence::Away | Presence::Gone), Presence::Here) => Notice::Back,
-                _ => return None,
-            };
-        Some(notice(player.name.clone()))
-    })
+    in_match: bool,
+) -> Vec<Notice> {
+    use Presence::{Away, Gone, Here};
+    let mut notices = Vec::new();
+    for player in after.players.iter().filter(|player| Some(player.player_id) != me) {
+        let was = before.player(player.player_id).map(|was| was.presence);
+        let notice = match (was, player.presence, in_match) {
+            // Otherwise someone has only changed teams.
+            (None, ..) if after.players.len() > before.players.len() => Notice::Joined,
+            (Some(Here), Away, true) => Notice::Away,
+            (Some(Here | Away), Gone, true) => Notice::Gone,
+            (Some(Away | Gone), Here, true) => Notice::Back,
+            (Some(Here | Away), Gone, false) => Notice::Disconnected,
+            (Some(Gone), Here | Away, false) => Notice::Returned,
+            _ => continue,
+        };
+        notices.push(notice(player.name.clone()));
+    }
+    let new_host = after.host.filter(|_| before.host.is_none()).and_then(|seat| after.player(seat));
+    notices.extend(new_host.map(|host| match Some(host.player_id) == me {
+        true => Notice::YouAreHost,
+        false => Notice::NewHost(host.name.clone()),
+    }));
+    notices
 }

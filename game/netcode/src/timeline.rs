@@ -4,7 +4,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use kickback_protocol::{
-    GameStart, HASH_INTERVAL, Hex64, Log, MatchOver, Settings, Step, Summary, Tick,
+    GameStart, HASH_INTERVAL, Hex64, Log, MatchOver, Name, Seat, Settings, Step, Summary, Tick,
 };
 use kickback_sim::{View, World};
 
@@ -12,6 +12,8 @@ use crate::stepper::{Fault, Moment, Stepper};
 
 /// Checkpoints are half a second apart; a repair from further back starts at tick 0.
 const CHECKPOINTS: usize = 12;
+/// The most ticks that a rollback peer simulates in one go to repair itself.
+const QUICK_REPAIR_TICKS: u32 = 360;
 /// A desync report holds this many ticks: four seconds, which covers the time to notice it.
 const REPORTED_TICKS: usize = 240;
 
@@ -29,6 +31,16 @@ pub enum Record {
         view: Arc<View>,
         /// Its hash, on every 30th tick.
         hash: Option<Hex64>,
+    },
+    /// Who plays a seat from this entry of the log on, whenever no bot does. A late joiner gets the
+    /// earlier ones before the ticks that they belong to, and gets them again after a reconnect.
+    Name {
+        /// The entry in which they took the seat.
+        tick: Tick,
+        /// The seat.
+        seat: Seat,
+        /// Their name.
+        name: Name,
     },
     /// The room found a desync. This is from before any repair.
     Desync {
@@ -122,13 +134,25 @@ impl Timeline {
         }
     }
 
-    /// Goes back to a world from before a desync, given the last tick and hash that all agreed on.
-    pub fn repair(&mut self, agreed: Tick, hash: Hex64) {
+    /// Goes back to a world from before a desync. `hash` is the right one at the tick `from`.
+    pub fn repair(&mut self, from: Tick, hash: Hex64) {
         self.stepper
             .fault
             .take_if(|fault| matches!(*fault, Fault::Flip(tick) if tick <= self.latest.tick));
-        let sound = agreed > self.tick() || self.hash_at(agreed) == Some(hash);
-        self.rewind(if sound { agreed.min(self.tick()) } else { Tick(0) });
+        self.rewind(self.repair_start(from, hash));
+    }
+
+    /// Whether that repair, and simulating on to `end`, takes no more than a moment.
+    pub fn can_repair_quickly(&self, from: Tick, hash: Hex64, end: Tick) -> bool {
+        let sound = from == Tick(0) || self.hash_at(from) == Some(hash);
+        sound && end.since(self.repair_start(from, hash)) <= QUICK_REPAIR_TICKS
+    }
+
+    /// The last checkpoint that is known to be right, or tick 0.
+    fn repair_start(&self, from: Tick, hash: Hex64) -> Tick {
+        let sound = self.hash_at(from) == Some(hash);
+        let mut ticks = self.checkpoints.iter().map(World::tick);
+        ticks.rfind(|&tick| sound && tick <= from).unwrap_or_default()
     }
 
     /// Simulates the next entry of the log.

@@ -95,10 +95,6 @@ impl Uplink {
         }
     }
 
-    pub fn is_open(&self) -> bool {
-        self.open
-    }
-
     /// Whether the socket is closed, and all that was sent on it has left.
     pub fn is_finished(&self) -> bool {
         !self.open && self.queued.is_empty() && self.outbound.is_flushed()

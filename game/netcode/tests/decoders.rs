@@ -1,7 +1,7 @@
 //! What the client reads from peers and from people: packets, WebRTC signals and server addresses.
 
-use kickback_netcode::{NetProfile, ServerUrl, clean_signal, rollback::Packet};
-use kickback_protocol::{Input, MAX_PACKET, MAX_TICK, Tick, Track};
+use kickback_netcode::{NetProfile, ServerUrl, clean_signal};
+use kickback_protocol::{Input, MAX_PACKET, MAX_TICK, Packet, Seal, Tick, Track};
 use matchbox_socket::PeerSignal;
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
@@ -19,7 +19,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..ProptestConfig::default() })]
 
     #[test]
-    fn no_packet_takes_a_track_past_its_limit(bytes in vec(prop_oneof![0..2u8, 0..2u8, any::<u8>()], 8..19)) {
+    fn no_packet_takes_a_track_past_its_limit(bytes in vec(prop_oneof![0..2u8, 0..2u8, any::<u8>()], 12..23)) {
         let mut track = Track::default();
         let accepted = Packet::decode(&bytes).is_some_and(|packet| track.extend(&packet.inputs, Tick(32)));
         let limit = if accepted { 32 } else { 0 };
@@ -49,6 +49,7 @@ fn the_fullest_packet_fits() {
         depth: -1,
         ack: MAX_TICK,
         inputs: track.span(from, MAX_TICK),
+        seal: Seal([255; 4]),
     };
     assert!(packet.encode().len() <= MAX_PACKET);
     assert_eq!(Packet::decode(&packet.encode()), Some(packet));

@@ -6,7 +6,7 @@ use kickback_netcode::{Client, Incoming, Outgoing};
 use kickback_protocol::{
     ClientMessage, Codec, MAX_SEATS, Message, Refusal, Refused, RoomCode, Seat, ServerMessage,
 };
-use kickback_relay::{ConnId, Output, Room, RoomConfig};
+use kickback_relay::{ConnId, Job, Output, Room, RoomConfig};
 
 /// A client's place on a [`Hub`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,11 @@ pub struct Hub {
     sockets: Vec<Socket>,
     conns: u64,
     divergences: u32,
+    /// How long each of the referee's jobs takes, as on a busy server.
+    pub job_time: Duration,
+    /// The referee's job, and when it is done.
+    job: Option<(Job, Duration)>,
+    refereed_ticks: u32,
 }
 
 pub(crate) fn code() -> RoomCode {
@@ -33,14 +38,18 @@ pub(crate) fn code() -> RoomCode {
 }
 
 impl Hub {
-    /// The same seed gives the same match ids, seeds and tokens.
+    /// The same seed gives the same match ids, seeds and tokens. The referee has this build's rules.
     pub fn new(config: RoomConfig, seed: u64) -> Hub {
         let entropy = std::array::from_fn(|byte| seed.to_le_bytes()[byte % 8]);
+        let config = RoomConfig { rules: Some(kickback_sim::RULES), ..config };
         Hub {
             room: Room::new(code(), Arc::new(config), entropy),
             sockets: Vec::new(),
             conns: 0,
             divergences: 0,
+            job_time: Duration::ZERO,
+            job: None,
+            refereed_ticks: 0,
         }
     }
 
@@ -60,6 +69,11 @@ impl Hub {
         self.divergences
     }
 
+    /// How many ticks the referee has simulated.
+    pub fn refereed_ticks(&self) -> u32 {
+        self.refereed_ticks
+    }
+
     /// One round for a client on an undisturbed network, with a direct link to every peer.
     pub fn exchange(&mut self, port: Port, client: &mut Client, now: Duration) {
         self.advance(now);
@@ -75,8 +89,16 @@ impl Hub {
     pub fn advance(&mut self, now: Duration) {
         if self.room.deadline().is_some_and(|deadline| deadline <= now) {
             self.room.advance(now);
-            self.route();
         }
+        if self.job.is_none() {
+            self.job = self.room.take_job().map(|job| (job, now + self.job_time));
+        }
+        if let Some((mut job, _)) = self.job.take_if(|(_, done)| now >= *done) {
+            job.run(|| true);
+            self.refereed_ticks += job.ticks();
+            self.room.return_job(job, now);
+        }
+        self.route();
     }
 
     /// What has arrived at a port.
@@ -128,6 +150,12 @@ impl Hub {
             ClientMessage::decode(bytes, Codec::Compact),
             std::mem::replace(&mut socket.joined, true),
         ) {
+            // As on a server, where an empty room does not exist.
+            (Ok(ClientMessage::MatchmakingRequest(request)), false)
+                if !request.create && self.room.is_finished() =>
+            {
+                socket.refuse(Refusal::NoSuchRoom.into());
+            }
             (Ok(ClientMessage::MatchmakingRequest(request)), false) => {
                 self.room.join(conn, Codec::Compact, request, now)
             }

@@ -120,7 +120,11 @@ fn a_full_match_takes_under_a_megabyte_and_lists_its_goals() {
         session = session.play(60);
     }
     let status = session.world.view().status;
-    let file = session.recorder.finish(Some(&MatchOver { score: status.score, void: None }));
+    let file = session.recorder.finish(Some(&MatchOver {
+        score: status.score,
+        void: None,
+        verified: true,
+    }));
     assert!(file.len() <= 1_000_000, "{} bytes", file.len());
     let info = Replay::from_bytes(&file).unwrap().info().clone();
     assert!(!status.goals.is_empty());

@@ -14,6 +14,7 @@ mod fault;
 mod physics;
 mod player;
 mod referee;
+mod rules;
 mod tuning;
 mod view;
 mod world;
@@ -22,9 +23,10 @@ pub use brain::Brain;
 pub use difference::Difference;
 pub use fault::Fault;
 use kickback_protocol::Hex64;
+pub use rules::RULES;
 pub use view::*;
 pub use world::World;
 
-/// Identifies the rules, the arenas and the physics engine. Builds with equal fingerprints agree.
+/// Identifies the rules, the arenas, the physics engine and the wire format. Builds with equal fingerprints agree.
 pub const FINGERPRINT: Hex64 =
     Hex64(u64::from_le_bytes(*include_bytes!(concat!(env!("OUT_DIR"), "/fingerprint"))));

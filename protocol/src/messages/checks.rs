@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Hex64, Tick};
+use crate::{Hex64, LogChunk, Tick};
 
 /// Measures the round trip, and tells the room how this client is doing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,31 +54,40 @@ pub struct StateHash {
     pub round: u32,
     /// The world then.
     pub state: Summary,
+    /// In rollback, the [checksum](crate::Log::checksum) of the log that led there. A peer takes the
+    /// others' inputs from them, and they may have told the room something else.
+    #[serde(default)]
+    pub log: Option<Hex64>,
 }
 
-/// The players' worlds differ.
+/// A player's world is wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Desync {
-    /// Counts this match's `Desync` messages, from 1.
+    /// For the receiver's next `StateHash`.
     pub round: u32,
     /// The first reported tick that differs.
     pub tick: Tick,
-    /// What the room does about it.
+    /// What the receiver should do about it.
     pub remedy: Remedy,
+    /// For a repair in rollback: the room's log from where the repair starts.
+    #[serde(default)]
+    pub log: Option<LogChunk>,
 }
 
-/// The room's answer to a [`Desync`].
+/// What a client does about a [`Desync`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Remedy {
-    /// Everyone re-simulates the room's log from the last agreed tick, and reports again.
+    /// Simulate the room's log again from an earlier tick, and report again.
     Repair {
-        /// The last agreed tick.
+        /// The hashed tick before the one that differs.
         from: Tick,
-        /// The hash then. A client that had another one starts from tick 0.
+        /// The right hash then. A client that had another one starts from tick 0.
         hash: Hex64,
     },
-    /// The repair did not help and there is no majority, so the log gets a restart.
+    /// Nothing: a vote found no majority even after a repair, so the log gets a restart.
     Restart,
+    /// Nothing: another player is wrong. This world is worth keeping, to compare with theirs.
+    Keep,
 }

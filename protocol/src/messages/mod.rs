@@ -1,13 +1,17 @@
 //! Every message between a client and the server, with its tag.
 
 mod checks;
+mod entry;
 mod lobby;
 mod lockstep;
+mod matches;
 mod rollback;
 
 pub use checks::*;
+pub use entry::*;
 pub use lobby::*;
 pub use lockstep::*;
+pub use matches::*;
 pub use rollback::*;
 
 use crate::{LogChunk, framing::messages};
@@ -41,6 +45,8 @@ messages! {
         22 => Pong,
         23 => LogChunk,
         24 => Desync,
+        25 => SeatName,
+        26 => Guests,
         32 => Forward,
         33 => EpochStop,
         34 => EpochStart,

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Log, MAX_TICK, Seat, Span, Tick, Track};
+use crate::{Log, MAX_TICK, Seal, Seat, Span, Tick, Track};
 
 /// The longest prediction window, in ticks.
 pub const MAX_WINDOW: u8 = 24;
@@ -54,6 +54,9 @@ pub struct EpochStop {
 pub struct EpochResume {
     /// The first of its own inputs that the room lacks.
     pub from: Tick,
+    /// For its next `StateHash`.
+    #[serde(default)]
+    pub round: u32,
 }
 
 /// A peer's own inputs since its last batch. Sent ten times a second, with inputs or without.
@@ -63,7 +66,7 @@ pub struct OwnInputs {
     pub epoch: u32,
     /// The inputs.
     pub inputs: Span,
-    /// The seats whose inputs have stopped reaching this peer.
+    /// The seats whose inputs have stopped reaching this peer, or that it has had to wait for.
     pub missing: Vec<Seat>,
 }
 
@@ -77,12 +80,15 @@ pub struct MissingInputs {
 }
 
 /// A peer has frozen, and has sent all its own inputs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct EpochReport {
     /// The epoch.
     pub epoch: u32,
     /// What it received from the others past the room's log. Counts only for seats that are gone.
     pub witnessed: Vec<(Seat, Span)>,
+    /// The seal that came with the last of each seat's inputs. Without it they do not count.
+    #[serde(default)]
+    pub seals: Vec<(Seat, Seal)>,
 }
 
 /// A packet between two peers, through the room.

@@ -9,8 +9,8 @@ use std::{
 };
 
 use kickback_protocol::{
-    ClientMessage, FetchLog, Forward, Frame, Input, Log, MAX_CLIENT_MESSAGE, MAX_PACKET,
-    MatchmakingRequest, Mode, Ping, PlayerInput, Refusal, Seat, ServerMessage, Step, Tick,
+    ClientMessage, Command, FetchLog, Forward, Frame, Input, Log, MAX_CLIENT_MESSAGE, MAX_PACKET,
+    MatchmakingRequest, Mode, Ping, PlayerInput, Refusal, Seat, ServerMessage, Step, Tick, Token,
 };
 
 use crate::{
@@ -41,7 +41,7 @@ fn message_size() {
         let refused = client.refused();
         assert_eq!(refused.reason, Refusal::TooLarge);
         assert!(refused.message.contains(&limit.to_string()), "{refused:?}");
-        assert_eq!(server.metric(r#"refusals_total{reason="TooLarge"}"#), 1.0);
+        assert_eq!(server.metric(r#"refusals_total{reason="tooLarge"}"#), 1.0);
     }
 }
 
@@ -148,7 +148,7 @@ fn connections_in_all() {
 
 #[test]
 fn rooms() {
-    let server = Server::start("--max-rooms 2");
+    let server = Server::start("--max-rooms 2 --seat-kept-seconds 0.1");
     let join = |code| Client::try_join(server.address, code, &lobby());
     let [first, _second] = ["ROOM1", "ROOM2"].map(|code| join(code).unwrap());
     assert_eq!(join("ROOM3").err(), Some(Refusal::ServerFull));
@@ -156,6 +156,62 @@ fn rooms() {
     drop(first);
     server.wait_for("rooms", 1);
     join("ROOM3").unwrap();
+}
+
+#[test]
+fn rooms_per_address() {
+    let server = Server::start(
+        "--max-rooms-per-address 2 --trusted-proxy 127.0.0.1 --seat-kept-seconds 600",
+    );
+    let join = |from, code| {
+        Client::open_for(server.address, &format!("/room/{code}"), Some(from)).ask(&lobby())
+    };
+    // A room counts while it keeps a seat, though nobody is connected to it.
+    drop(join("192.0.2.1", "ROOM1").unwrap());
+    let mut second = join("192.0.2.1", "ROOM2").unwrap();
+    assert_eq!(join("192.0.2.1", "ROOM3").err(), Some(Refusal::TooManyRooms));
+    let _neighbours = [join("192.0.2.2", "ROOM3").unwrap(), join("192.0.2.1", "ROOM3").unwrap()];
+    second.send(Command::Leave);
+    second.round_trip();
+    drop(second);
+    server.wait_for("rooms", 2);
+    join("192.0.2.1", "ROOM4").unwrap();
+}
+
+#[test]
+fn joins() {
+    let server = Server::start("--max-joins-per-minute 3 --trusted-proxy 127.0.0.1");
+    let join =
+        |from| Client::open_for(server.address, "/room/BUSY", Some(from)).ask(&lobby()).err();
+    assert_eq!(
+        [(); 4].map(|()| join("192.0.2.1")),
+        [None, None, None, Some(Refusal::TooManyJoins)]
+    );
+    assert_eq!(join("192.0.2.2"), None);
+}
+
+#[test]
+fn a_valid_token_gets_in_whatever_others_behind_its_address_have_done() {
+    for (flags, refusal) in [
+        ("--max-guesses-per-minute 3", Refusal::TooManyGuesses),
+        ("--max-joins-per-minute 5", Refusal::TooManyJoins),
+        ("--max-connections-per-address 5", Refusal::TooManyConnections),
+    ] {
+        let server = Server::start(flags);
+        let [(_old, start), _rival] = pair(server.address, "KEPT", Mode::Lockstep);
+        let _neighbours = ["MISS1", "MISS2", "MISS3"]
+            .map(|code| Client::try_join(server.address, code, &lobby()));
+        let _more = [(); 3].map(|()| Client::try_join(server.address, "KEPT", &lobby()));
+        let back = |code, token| {
+            Client::try_join(server.address, code, &MatchmakingRequest { token, ..lobby() })
+        };
+        // A false token learns nothing of which rooms exist.
+        let forged = start.token.map(|token| Token { secret: Default::default(), ..token });
+        for (code, token) in [("KEPT", None), ("KEPT", forged), ("NONE", start.token)] {
+            assert_eq!(back(code, token).err(), Some(refusal), "{flags}: {code} with {token:?}");
+        }
+        assert_eq!(next!(back("KEPT", start.token).unwrap(), GameStart).player_id, start.player_id);
+    }
 }
 
 #[test]
@@ -277,7 +333,7 @@ fn silence() {
     };
     let hidden = ["/room/CALM", "/quick"].map(answer_only_pings);
     let dead = Client::join(server.address, "CALM", &lobby());
-    server.wait_for(r#"refusals_total{reason="Timeout"}"#, 1);
+    server.wait_for(r#"refusals_total{reason="timeout"}"#, 1);
     assert_eq!(dead.refused().reason, Refusal::Timeout);
     hidden.into_iter().for_each(|thread| thread.join().unwrap());
 }

@@ -31,7 +31,7 @@ fn its_members_are_told_and_the_other_rooms_play_on() {
     let mut doomed = pair(address, "DOOM", Mode::Lockstep);
     for (hash, (player, _)) in (0..).zip(&mut doomed) {
         let state = Summary { hash: Hex64(hash), ..Summary::default() };
-        player.send(StateHash { tick: Tick(30), round: 0, state });
+        player.send(StateHash { tick: Tick(30), round: 0, state, log: None });
     }
     assert_eq!(doomed.map(|(player, _)| player.refused().reason), [Refusal::RoomFailed; 2]);
 

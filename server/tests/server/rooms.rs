@@ -51,7 +51,7 @@ fn someone_who_gave_up_is_not_matched() {
 
 #[test]
 fn a_room_is_created_only_on_request_and_ends_with_its_last_member() {
-    let server = Server::start("");
+    let server = Server::start("--seat-kept-seconds 0.1");
     let join = MatchmakingRequest { create: false, ..lobby() };
     assert_eq!(Client::try_join(server.address, "DUCK", &join).err(), Some(Refusal::NoSuchRoom));
     let host = Client::join(server.address, "duck", &lobby());
@@ -61,6 +61,17 @@ fn a_room_is_created_only_on_request_and_ends_with_its_last_member() {
     assert_eq!(Client::try_join(server.address, "DUCK", &join).err(), Some(Refusal::NoSuchRoom));
     let refused = Client::open(server.address, "/room/no").refused();
     assert!(refused.message.contains("4 to 16 letters"), "{refused:?}");
+}
+
+#[test]
+fn a_request_in_another_releases_compact_form_is_told_to_reload() {
+    let server = Server::start("");
+    let mut stale = Client::open(server.address, "/room/STALE?codec=compact");
+    let mut shorter = ClientMessage::from(lobby()).encode(Codec::Compact);
+    shorter.pop();
+    shorter[0] -= 1;
+    stale.socket.send(shorter.into()).unwrap();
+    assert_eq!(stale.refused().reason, Refusal::WrongVersion);
 }
 
 #[test]
@@ -96,10 +107,12 @@ fn metrics_count_everything_and_name_nobody() {
     }
     for (hash, (player, _)) in (0..).zip(&mut players) {
         let state = Summary { hash: Hex64(hash), ..Summary::default() };
-        player.send(StateHash { tick: Tick(30), round: 0, state });
+        player.send(StateHash { tick: Tick(30), round: 0, state, log: None });
     }
     next!(players[0].0, Desync);
-    assert_eq!(server.metric("divergences_total"), 1.0);
+    // Both are wrong, and the referee has simulated just far enough to say so.
+    assert_eq!(server.metric("divergences_total"), 2.0);
+    assert_eq!(server.metric("referee_ticks_total"), 30.0);
     assert!(server.metric("frame_lateness_seconds_count") >= 15.0);
     let text = server.get("/metrics").body;
     assert!(!text.contains("SECRET") && !text.contains("Zelda"), "{text}");
@@ -133,7 +146,7 @@ fn a_token_gets_its_seat_back_and_stays_out_of_the_fullest_log() {
     other.round_trip();
     let log = server.log();
     let as_hex: String = secret.bytes().map(|byte| format!("{byte:02x}")).collect();
-    assert!(log.contains("Malformed") && !log.contains(&secret) && !log.contains(&as_hex), "{log}");
+    assert!(log.contains("malformed") && !log.contains(&secret) && !log.contains(&as_hex), "{log}");
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn assert_exits(mut server: Server) {
 #[test]
 fn a_running_match_is_played_to_its_end() {
     let server = Server::start("");
-    let [(mut first, _), (second, start)] = pair(server.address, "GAME", Mode::Lockstep);
+    let [(first, _), (second, start)] = pair(server.address, "GAME", Mode::Lockstep);
     let in_lobby = Client::join(server.address, "LOBBY", &lobby());
     let mut searching = Client::open(server.address, "/quick");
     searching.send(lobby());
@@ -41,8 +41,13 @@ fn a_running_match_is_played_to_its_end() {
     assert_eq!(next!(second, GameStart).player_id, start.player_id);
 
     let state = Summary { score: [2, 1], over: true, ..Summary::default() };
-    first.send(StateHash { tick: Tick(30), round: 0, state });
-    for mut player in [first, second] {
+    let mut players = [first, second];
+    // The room takes the players' word only if it has all of it, so they speak ahead of time.
+    let tick = Tick(240);
+    players
+        .iter_mut()
+        .for_each(|player| player.send(StateHash { tick, round: 0, state, log: None }));
+    for mut player in players {
         assert_eq!(next!(player, MatchOver).score, [2, 1]);
         assert_eq!(player.refused().reason, Refusal::ShuttingDown);
     }

@@ -190,7 +190,7 @@ fn send_queue() {
     let mut under = not_reading("/signal/UNDER", 5);
     (0..5).for_each(|_| _ = under.next_signal());
     let _over = not_reading("/signal/OVER", 13);
-    server.wait_for(r#"refusals_total{reason="TooSlow"}"#, 1);
+    server.wait_for(r#"refusals_total{reason="tooSlow"}"#, 1);
 }
 
 #[test]
@@ -219,7 +219,7 @@ fn silence() {
     assert_eq!(hidden.event(), Ok(json!({ "NewPeer": dead.id })));
     assert_eq!(hidden.event(), Ok(json!({ "PeerLeft": dead.id })));
     (0..3).for_each(|_| assert!(hidden.client.socket.read().unwrap().is_ping()));
-    server.wait_for(r#"refusals_total{reason="Timeout"}"#, 1);
+    server.wait_for(r#"refusals_total{reason="timeout"}"#, 1);
 }
 
 #[test]

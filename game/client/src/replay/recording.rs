@@ -116,6 +116,7 @@ impl Tape {
                     rest,
                 });
             }
+            (Record::Name { .. }, _) => {}
             (Record::End(over), _) => self.finish(over.as_ref()),
             (_, None) => {}
         }

@@ -27,11 +27,11 @@ pub(super) fn show(mut ui: ResMut<Ui>, session: Res<Session>, mut go: MessageWri
     ui.page(title, 1, |ui| {
         match &session.stage {
             Stage::Failed(why) => {
-                ui.add(label(font::drawable(why), BODY).centred().pad(0.0, 8.0));
+                ui.add(label(font::drawable(&why.to_string()), BODY).centred().pad(0.0, 8.0));
                 if ui.press(button("Retry").tone(Tone::Main)) {
                     plan = Some(session.retry());
                 }
-                if why.contains(&Refusal::RoomFull.to_string()) && ui.press(button("Watch")) {
+                if why.refusal() == Some(Refusal::RoomFull) && ui.press(button("Watch")) {
                     plan = Some(Plan { watch: true, ..session.retry() });
                 }
             }

@@ -53,7 +53,9 @@ pub(super) fn give_up_quietly(
     mut go: MessageWriter<Go>,
 ) {
     let returning = session.plan.token.is_some() && session.lobby.is_none();
-    if returning && session.stage == Stage::Failed(Refusal::NoSuchRoom.to_string()) {
+    if returning
+        && matches!(&session.stage, Stage::Failed(failure) if failure.refusal() == Some(Refusal::NoSuchRoom))
+    {
         toasts.tell("The match that you were in has ended.");
         session.stage = Stage::Connecting;
         go.write(Go::Home);

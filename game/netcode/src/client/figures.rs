@@ -13,7 +13,7 @@ impl Client {
             self.lobby.as_ref().map_or(self.request.join.options, |lobby| lobby.options).mode;
         let report = Report {
             mode,
-            seat: self.seat,
+            seat: self.seat(),
             datagrams_sent,
             bytes_sent,
             bytes_received,

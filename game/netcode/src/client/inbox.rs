@@ -2,70 +2,102 @@
 
 use std::time::Duration;
 
-use kickback_protocol::{Codec, Elimination, GameStart, Message, Remedy, ServerMessage};
+use kickback_protocol::{
+    Codec, Elimination, GameStart, Lobby, Message, PlayerEliminated, Remedy, ServerMessage,
+};
 
-use super::Client;
-use crate::{Notice, game::Game, notice};
+use super::{Client, State};
+use crate::{Failure, Notice, game::Game, notice};
 
 impl Client {
     pub(super) fn read(&mut self, bytes: &[u8], now: Duration) {
-        self.answered = true;
+        if matches!(self.state, State::Connecting) && self.room.is_none() {
+            self.state = State::Searching;
+        }
         match ServerMessage::decode(bytes, Codec::Compact) {
             Ok(message) => self.handle(message, now),
-            Err(error) => self.fail(format!(
-                "The server speaks another protocol ({error}). Reload the page or update."
-            )),
+            Err(error) => self.fail(Failure::Protocol(error)),
         }
     }
 
     fn handle(&mut self, message: ServerMessage, now: Duration) {
         match message {
             ServerMessage::MatchFound(found) => {
-                (self.room, self.matched) = (Some(found.code), now);
-                self.connect();
+                self.room = Some(found.code.clone());
+                self.state = State::Meeting { found, until: None };
+                self.connect(None);
             }
             ServerMessage::Refused(refused) => self.refused(refused, now),
             ServerMessage::Welcome(welcome) => {
-                (self.seat, self.rendezvous) = (welcome.player_id, Some(welcome.rendezvous));
-                self.notices.extend(self.lost_since.take().map(|_| Notice::Reconnected));
-            }
-            ServerMessage::Lobby(lobby) => {
-                if let Some(before) = self.lobby.as_ref().filter(|_| self.is_in_match()) {
-                    self.notices.extend(notice::changes(before, &lobby, self.seat));
+                // A new connection starts from an empty list.
+                if !self.is_in_room() {
+                    self.guests = Default::default();
                 }
-                self.lobby = Some(lobby);
+                self.welcomed(welcome, now);
             }
-            ServerMessage::PlayerEliminated(gone) if Some(gone.player_id) == self.seat => {
-                self.notices
-                    .extend((gone.reason == Elimination::OutOfSync).then_some(Notice::Unseated));
-                self.request.join.spectate = true;
-                self.game.iter_mut().for_each(|game| game.lose_seat(&mut self.uplink, now));
-            }
-            ServerMessage::PlayerEliminated(gone) => {
-                let player = self.lobby.as_ref().and_then(|lobby| lobby.player(gone.player_id));
-                self.notices.extend(
-                    player.map(|player| Notice::Eliminated(player.name.clone(), gone.reason)),
-                );
-            }
+            ServerMessage::Lobby(lobby) => self.new_lobby(lobby),
+            ServerMessage::Guests(guests) => self.guests = guests,
+            ServerMessage::PlayerEliminated(gone) => self.eliminated(&gone, now),
             ServerMessage::GameStart(start) => self.start(start, now),
             message => {
                 match &message {
                     ServerMessage::Pong(pong) => self.uplink.pong(pong.sent, now),
-                    ServerMessage::Desync(desync) if desync.remedy == Remedy::Restart => {
-                        self.notices.push(Notice::Restarting)
+                    ServerMessage::Desync(desync) => self.notices.extend(match desync.remedy {
+                        Remedy::Repair { .. } => Some(Notice::Repairing),
+                        Remedy::Restart => Some(Notice::Restarting),
+                        Remedy::Keep => None,
+                    }),
+                    ServerMessage::EpochStart(start) if !self.hidden => {
+                        if let Some(game) = self.game.as_mut().filter(|g| g.is_left_out_of(start)) {
+                            game.tally.fell_behind = true;
+                            self.notices.push(Notice::FellBehind);
+                        }
                     }
-                    ServerMessage::Desync(_) => self.notices.push(Notice::Repairing),
                     _ => {}
                 }
-                let Some(game) = &mut self.game else { return };
+                let Some(game) = self.game.as_mut().filter(|game| !game.ended) else { return };
                 if !game.receive(message, &mut self.latch, &mut self.uplink, now) {
-                    self.fail("The server sent a match log that makes no sense.".into());
+                    self.fail(Failure::BadLog);
                 }
             }
         }
     }
 
-    pub(super) fn start(&mut self, start: GameStart, now: Duration) {
+    fn new_lobby(&mut self, lobby: Lobby) {
+        let (me, in_match) = (self.seat(), self.is_in_match());
+        if let Some(before) = self.lobby.as_ref().filter(|_| matches!(self.state, State::InRoom)) {
+            self.notices.extend(notice::changes(before, &lobby, me, in_match));
+        }
+        self.lobby = Some(lobby);
+    }
+
+    fn eliminated(&mut self, gone: &PlayerEliminated, now: Duration) {
+        let (seat, mine) = (gone.player_id, self.seat() == Some(gone.player_id));
+        if let Some(game) = &mut self.game {
+            game.links.forget(seat);
+            if mine {
+                game.lose_seat(&mut self.uplink, now);
+            }
+        }
+        let Some(lobby) = &mut self.lobby else { return };
+        let name = lobby.player(seat).map(|player| player.name.clone());
+        self.notices.extend(match gone.reason {
+            Elimination::OutOfSync if mine => Some(Notice::Unseated),
+            _ if mine => None,
+            reason => name.map(|name| Notice::Eliminated(name, reason)),
+        });
+        // So that the next lobby message shows who is new, as a player or as the host.
+        lobby.players.retain(|player| player.player_id != seat);
+        lobby.host.take_if(|host| *host == seat);
+    }
+
+    fn start(&mut self, start: GameStart, now: Duration) {
+        if let State::Meeting { .. } = self.state {
+            self.state = State::InRoom;
+            if start.arena != self.request.join.options.arena {
+                self.notices.push(Notice::RivalsArena(start.arena));
+            }
+        }
         if let Some(game) = self.game.as_mut().filter(|game| game.start.match_id == start.match_id)
         {
             return game.rejoin(start, &mut self.uplink, now);

@@ -7,14 +7,15 @@ mod reconnect;
 use std::{sync::Arc, time::Duration};
 
 use kickback_protocol::{
-    Command, GameStart, Input, InputLatch, Lobby, MAX_SEATS, MatchOver, Mode, Presence, Rendezvous,
-    RoomCode, Seat, Token,
+    Command, GameStart, Guests, Input, InputLatch, Lobby, MAX_SEATS, MatchOver, Mode, Presence,
+    Rendezvous, RoomCode, Seat, Token, Welcome,
 };
 use kickback_sim::{FINGERPRINT, Status, View};
 
+use self::reconnect::State;
 use crate::{
-    Incoming, NetProfile, Notice, Outgoing, Path, Record, Request, game::Game, stepper::Stepper,
-    uplink::Uplink,
+    Failure, Incoming, NetProfile, Notice, Outgoing, Path, Record, Request, game::Game,
+    stepper::Stepper, uplink::Uplink,
 };
 
 /// How often to ask again for a change of presence, which the room may put off.
@@ -38,10 +39,11 @@ pub enum Stage {
     },
     /// Playing or watching.
     Playing,
-    /// The match has ended. This lasts until the next one starts.
+    /// The match has ended. This lasts until the next one starts, even if the room is lost
+    /// meanwhile; [`Client::failure`] says so then.
     Over(MatchOver),
-    /// It has given up, for the reason in this sentence.
-    Failed(String),
+    /// It has given up.
+    Failed(Failure),
 }
 
 /// One player's or spectator's netcode, in either mode.
@@ -54,20 +56,17 @@ pub struct Client {
     uplink: Uplink,
     stepper: Stepper,
     latch: InputLatch,
+    state: State,
+    /// How often it has tried to reconnect.
+    attempts: u32,
     room: Option<RoomCode>,
-    seat: Option<Seat>,
-    /// Some once a room has welcomed this client.
-    rendezvous: Option<Rendezvous>,
+    /// The room's last word on who this client is.
+    welcome: Option<Welcome>,
     lobby: Option<Lobby>,
+    guests: Guests,
     game: Option<Game>,
     /// When the wait for play began: at first connecting, or when the room filled.
     waiting_since: Option<Duration>,
-    matched: Duration,
-    lost_since: Option<Duration>,
-    /// When to open a socket; none while one is open, or when there is no point.
-    connect_at: Option<Duration>,
-    failure: Option<String>,
-    answered: bool,
     hidden: bool,
     next_presence: Duration,
     notices: Vec<Notice>,
@@ -82,17 +81,14 @@ impl Client {
             uplink: Uplink::new(request.net, seed),
             stepper: Stepper { fault: request.fault, cost_us: None },
             latch: InputLatch::default(),
+            state: State::New,
+            attempts: 0,
             room: request.room.clone(),
-            seat: None,
-            rendezvous: None,
+            welcome: None,
             lobby: None,
+            guests: Guests::default(),
             game: None,
             waiting_since: None,
-            matched: Duration::ZERO,
-            lost_since: None,
-            connect_at: Some(Duration::ZERO),
-            failure: None,
-            answered: false,
             hidden: request.join.away,
             next_presence: Duration::ZERO,
             notices: Vec::new(),
@@ -117,17 +113,18 @@ impl Client {
         while let Some(item) = self.uplink.receive(now) {
             match item {
                 Incoming::Message(bytes) => self.read(&bytes, now),
-                Incoming::Closed(cause) => self.lose(cause, now),
+                Incoming::Closed(cause) => self.socket_closed(cause, now),
                 Incoming::Datagram(seat, packet) => {
-                    self.game
-                        .iter_mut()
-                        .for_each(|game| game.packet(seat, &packet, Path::Direct, now));
+                    if let Some(game) = &mut self.game {
+                        game.packet(seat, &packet, Path::Direct, now);
+                    }
                 }
             }
         }
         self.stay_connected(now);
+        let seat = self.seat();
         if let Some(game) = &mut self.game {
-            game.update(self.seat, &mut self.latch, &mut self.uplink, now);
+            game.update(seat, &mut self.latch, &mut self.uplink, now);
         }
         self.keep_presence(now);
         self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
@@ -145,7 +142,7 @@ impl Client {
 
     /// Whether it has left or failed, and its last message is out.
     pub fn is_closed(&self) -> bool {
-        self.failure.is_some() && self.uplink.is_finished()
+        self.failure().is_some() && self.uplink.is_finished()
     }
 
     /// The player's input. Its movement is held, and its press is latched until it is in the log.
@@ -158,7 +155,7 @@ impl Client {
         match &command {
             Command::Rename(name) => self.request.join.name = name.clone(),
             // A rematch needs the room, so now its loss matters more than the result.
-            Command::Ready(_) | Command::Start if self.failure.is_some() => self.drop_game(),
+            Command::Ready(_) | Command::Start if self.failure().is_some() => self.drop_game(),
             _ => {}
         }
         self.uplink.send(command);
@@ -168,7 +165,9 @@ impl Client {
     pub fn set_hidden(&mut self, hidden: bool) {
         if std::mem::replace(&mut self.hidden, hidden) != hidden {
             self.next_presence = Duration::ZERO;
-            self.game.iter_mut().for_each(|game| game.presenter.drop_effects());
+            if let Some(game) = &mut self.game {
+                game.presenter.drop_effects();
+            }
         }
     }
 
@@ -185,32 +184,38 @@ impl Client {
 
     /// Disconnects. The room keeps the seat for a while.
     pub fn close(&mut self) {
-        self.fail("You left the room.".into());
+        self.fail(Failure::Left);
     }
 
     /// What the client is doing.
     pub fn stage(&self) -> Stage {
-        match (&self.game, &self.failure) {
+        match (&self.game, &self.state) {
             (Some(Game { result: Some(result), .. }), _) => Stage::Over(result.clone()),
-            (_, Some(failure)) => Stage::Failed(failure.clone()),
+            (_, State::Closed(failure)) => Stage::Failed(failure.clone()),
             (Some(game), _) if game.is_caught_up() => Stage::Playing,
             (Some(game), _) => Stage::CatchingUp { progress: game.progress() },
-            _ if self.request.room.is_none() && self.answered => Stage::Searching,
-            _ if self.lobby.is_some() => Stage::Lobby,
-            _ => Stage::Connecting,
+            (None, State::Searching | State::Meeting { .. }) => Stage::Searching,
+            (None, _) if self.lobby.is_some() => Stage::Lobby,
+            (None, _) => Stage::Connecting,
+        }
+    }
+
+    /// Why it has given up on the room, if it has.
+    pub fn failure(&self) -> Option<&Failure> {
+        match &self.state {
+            State::Closed(failure) => Some(failure),
+            _ => None,
         }
     }
 
     /// Whether the room is out of reach for the moment.
     pub fn is_reconnecting(&self) -> bool {
-        self.lost_since.is_some()
-            && self.failure.is_none()
-            && (self.uplink.is_open() || self.connect_at.is_some())
+        matches!(self.state, State::Reconnecting { .. })
     }
 
     /// Whether a room has welcomed this client, and is still in reach.
     pub(crate) fn is_in_room(&self) -> bool {
-        self.rendezvous.is_some() && self.lost_since.is_none()
+        matches!(self.state, State::InRoom | State::Meeting { until: Some(_), .. })
     }
 
     /// The room's code, once it is known.
@@ -220,7 +225,7 @@ impl Client {
 
     /// This player's seat; none for a spectator.
     pub fn seat(&self) -> Option<Seat> {
-        self.seat
+        self.welcome.as_ref()?.player_id
     }
 
     /// Who is in the room.
@@ -228,22 +233,30 @@ impl Client {
         self.lobby.as_ref()
     }
 
+    /// Whom this player may remove or readmit, besides the other players. Empty unless they are host.
+    pub fn guests(&self) -> &Guests {
+        &self.guests
+    }
+
     /// The running or last match.
     pub fn game(&self) -> Option<&GameStart> {
         self.game.as_ref().map(|game| &game.start)
     }
 
-    /// The secret that gets this seat back.
+    /// Makes another client this member, with their seat and their place as host.
     pub fn token(&self) -> Option<Token> {
-        self.game().map_or(self.request.join.token, |start| start.token)
+        let Some(welcome) = &self.welcome else { return self.request.join.token };
+        let unfinished = self.game.as_ref().filter(|game| game.result.is_none() || !game.ended);
+        let match_id = unfinished.map_or(Token::NO_MATCH, |game| game.start.match_id);
+        Some(Token { match_id, ..welcome.token })
     }
 
     /// Where to find peers, if this player should have direct links.
     pub fn rendezvous(&self) -> Option<&Rendezvous> {
         let rollback = self.lobby.as_ref()?.options.mode == Mode::Rollback;
         let wanted =
-            rollback && self.request.webrtc && self.seat.is_some() && self.failure.is_none();
-        self.rendezvous.as_ref().filter(|_| wanted)
+            rollback && self.request.webrtc && self.seat().is_some() && self.failure().is_none();
+        self.welcome.as_ref().filter(|_| wanted).map(|welcome| &welcome.rendezvous)
     }
 
     /// What to draw at `now`, which should be the time of the last update.
@@ -288,7 +301,9 @@ impl Client {
     }
 
     fn drop_game(&mut self) {
-        self.game.iter_mut().for_each(Game::end);
+        if let Some(game) = &mut self.game {
+            game.end();
+        }
         self.collect_records();
         self.game = None;
     }
@@ -303,11 +318,17 @@ impl Client {
         self.game.as_ref().is_some_and(|game| game.result.is_none())
     }
 
+    /// Whether a bot had better play this seat.
+    fn wants_away(&self) -> bool {
+        let running = self.game.as_ref().filter(|game| game.result.is_none());
+        self.hidden || running.is_some_and(|game| !game.is_fit_to_play())
+    }
+
     fn keep_presence(&mut self, now: Duration) {
-        let Some(me) = self.seat.and_then(|seat| self.lobby.as_ref()?.player(seat)) else { return };
-        let behind =
-            self.is_in_match() && self.game.as_ref().is_some_and(|game| !game.is_caught_up());
-        let away = self.hidden || behind;
+        let Some(me) = self.seat().and_then(|seat| self.lobby.as_ref()?.player(seat)) else {
+            return;
+        };
+        let away = self.wants_away();
         if away != (me.presence != Presence::Here) && now >= self.next_presence {
             self.next_presence = now + PRESENCE_INTERVAL;
             self.uplink.send(Command::Away(away));

@@ -2,123 +2,222 @@
 
 use std::time::Duration;
 
-use kickback_protocol::{MatchmakingRequest, Ping, Refusal, Refused};
+use kickback_protocol::{
+    MatchFound, MatchmakingRequest, Ping, Reconnect, Refusal, Refused, Welcome,
+};
 
 use super::Client;
-use crate::{Notice, game::Game};
+use crate::{Failure, Notice};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
-/// How long to try reconnecting before asking the player.
-const RETRY_LIMIT: Duration = Duration::from_secs(15);
+/// The room may see the socket close a little later than this client does, and keeps the seat from then.
+const RETRY_MARGIN: Duration = Duration::from_secs(2);
+/// After a server's restart, guests give the host this long to open the room again, and so be its host.
+const HOST_HEAD_START: Duration = Duration::from_millis(1500);
 /// Without a room nobody can cut an epoch, so a peer that is silent this long ends the match.
 const ORPHAN_LIMIT: Duration = Duration::from_secs(5);
-/// A quick-match partner who has not come by then has cancelled, so the search starts again.
-const PARTNER_WAIT: Duration = Duration::from_secs(8);
+/// A quick-match rival who is this much later in the room is not coming, so the search starts again.
+const RIVAL_WAIT: Duration = Duration::from_millis(2500);
+
+/// Where a client stands with the server.
+pub(super) enum State {
+    /// It connects on its first update.
+    New,
+    /// Its first socket has not been answered.
+    Connecting,
+    /// It waits in quick match.
+    Searching,
+    /// Quick match has named a room, where the match has not begun.
+    Meeting {
+        found: MatchFound,
+        /// When to stop waiting for the rival; none until this client is in the room itself.
+        until: Option<Duration>,
+    },
+    InRoom,
+    /// Its socket to the room broke then, and it tries to get another.
+    Reconnecting {
+        since: Duration,
+        /// When to try next; none while an attempt is under way.
+        next_attempt: Option<Duration>,
+        /// Whether to open the room again if the server no longer has it.
+        reopen: bool,
+    },
+    /// The server has lost the match, which goes on over direct links.
+    Orphaned {
+        since: Duration,
+    },
+    Closed(Failure),
+}
 
 impl Client {
-    pub(super) fn connect(&mut self) {
-        self.connect_at = None;
+    /// Asks for the room, or for quick match if there is none yet.
+    pub(super) fn connect(&mut self, stood_up: Option<MatchFound>) {
         self.uplink.connect(self.room.clone());
-        let join = &self.request.join;
         let quick = self.request.room.is_none();
+        let join = self.request.join.clone();
+        let create = join.create || quick;
+        self.uplink.send(MatchmakingRequest { create, away: self.hidden, stood_up, ..join });
+    }
+
+    /// Asks for the room again, as the member that this client was, with what has changed since.
+    fn reconnect(&mut self, reopen: bool) {
+        self.attempts += 1;
+        self.uplink.connect(self.room.clone());
+        let join = self.request.join.clone();
+        let visit = self.welcome.as_ref().map_or(0, |welcome| welcome.visit);
         self.uplink.send(MatchmakingRequest {
             // A match cannot be brought back by making its room anew.
-            create: !self.is_in_match() && (join.create || quick || self.rendezvous.is_some()),
-            players: if quick { 2 } else { join.players },
+            create: reopen && !self.is_in_match(),
+            options: self.lobby.as_ref().map_or(join.options, |lobby| lobby.options),
+            // Only a room's first match starts without anyone being ready.
+            players: if self.game.is_some() { 0 } else { join.players },
+            spectate: self.seat().is_none(),
             away: self.hidden,
             token: self.token(),
             epoch: self.epoch(),
-            ..join.clone()
+            reconnect: Some(Reconnect { visit, attempt: self.attempts }),
+            ..join
         });
     }
 
+    pub(super) fn welcomed(&mut self, welcome: Welcome, now: Duration) {
+        self.welcome = Some(welcome);
+        match &mut self.state {
+            State::Meeting { until, .. } => _ = until.get_or_insert(now + RIVAL_WAIT),
+            State::Reconnecting { .. } => {
+                self.notices.push(Notice::Reconnected);
+                self.state = State::InRoom;
+            }
+            _ => self.state = State::InRoom,
+        }
+    }
+
     pub(super) fn refused(&mut self, refused: Refused, now: Duration) {
-        match refused.reason {
-            Refusal::TooSlow
-            | Refusal::Timeout
-            | Refusal::TooManyConnections
-            | Refusal::TooManyGuesses
-            | Refusal::ServerFull => self.lose(refused.message, now),
-            Refusal::NoSuchRoom | Refusal::ShuttingDown | Refusal::RoomFailed
-                if self.epoch().is_some() =>
-            {
-                self.lose(refused.message, now);
-                self.connect_at = None;
+        use Refusal::*;
+        match (refused.reason, &self.state) {
+            // The rival has done something to the room.
+            (RoomFull | WrongVersion, State::Meeting { .. }) => self.search_again(),
+            (
+                TooSlow | Timeout | TooManyConnections | TooManyGuesses | TooManyJoins
+                | TooManyRooms | ServerFull,
+                State::InRoom | State::Reconnecting { .. },
+            ) => self.lose_socket(now + RETRY_INTERVAL, now),
+            (NoSuchRoom | ShuttingDown | RoomFailed, _) if self.epoch().is_some() => {
+                self.lose_socket(now, now);
+                self.state = State::Orphaned { since: self.lost_since().unwrap_or(now) };
                 self.notices.push(Notice::Orphaned);
             }
-            Refusal::NoSuchRoom if self.is_in_match() => {
-                self.fail("The server no longer has this match.".into())
+            (NoSuchRoom, _) if self.is_in_match() => self.fail(Failure::MatchGone),
+            (NoSuchRoom, &State::Reconnecting { since, .. }) => {
+                self.uplink.close();
+                let next_attempt = Some(now + HOST_HEAD_START);
+                self.state = State::Reconnecting { since, next_attempt, reopen: true };
             }
-            Refusal::Removed | Refusal::Replaced if !self.is_in_match() => {
+            (Removed | Replaced, _) if !self.is_in_match() => {
                 self.drop_game();
-                self.fail(refused.message);
+                self.fail(Failure::Refused(refused));
             }
-            _ => self.fail(refused.message),
+            _ => self.fail(Failure::Refused(refused)),
         }
     }
 
-    pub(super) fn lose(&mut self, cause: String, now: Duration) {
-        if self.rendezvous.is_none() {
-            return self.fail(cause);
-        }
-        self.uplink.close();
-        self.game.iter_mut().for_each(Game::disconnect);
-        self.connect_at = Some(if self.lost_since.is_some() { now + RETRY_INTERVAL } else { now });
-        if self.lost_since.is_none() {
-            self.lost_since = Some(now);
-            self.notices.push(Notice::ServerLost);
+    /// The socket has closed, or never opened, for the reason in `cause`.
+    pub(super) fn socket_closed(&mut self, cause: String, now: Duration) {
+        match self.state {
+            State::InRoom => self.lose_socket(now, now),
+            State::Reconnecting { .. } => self.lose_socket(now + RETRY_INTERVAL, now),
+            State::Meeting { until: Some(_), .. } => self.search_again(),
+            _ => self.fail(Failure::Unreachable(cause)),
         }
     }
 
-    pub(super) fn fail(&mut self, message: String) {
-        self.failure.get_or_insert(message);
-        self.connect_at = None;
+    pub(super) fn fail(&mut self, failure: Failure) {
+        if self.failure().is_none() {
+            self.state = State::Closed(failure);
+        }
         self.uplink.close();
-        self.game.iter_mut().for_each(Game::end);
+        if let Some(game) = &mut self.game {
+            game.end();
+        }
     }
 
     pub(super) fn stay_connected(&mut self, now: Duration) {
-        if self.failure.is_some() {
-            return;
-        }
-        if let Some(since) = self.lost_since {
+        if let Some(since) = self.lost_since() {
             self.play_without_room(now - since, now);
         }
-        let stood_up = self.request.room.is_none() && self.room.is_some() && self.game.is_none();
-        if stood_up && now > self.matched + PARTNER_WAIT {
-            (self.room, self.rendezvous, self.lobby, self.lost_since) = (None, None, None, None);
-            self.connect();
-        } else if self.connect_at.is_some_and(|at| now >= at) {
-            self.connect();
+        match self.state {
+            State::New => {
+                self.state = State::Connecting;
+                self.connect(None);
+            }
+            State::Meeting { until: Some(until), .. } if now >= until => self.search_again(),
+            State::Reconnecting { since, next_attempt: Some(due), reopen } if now >= due => {
+                self.state = State::Reconnecting { since, next_attempt: None, reopen };
+                self.reconnect(reopen);
+            }
+            _ => {}
         }
         let describe = || {
             let Some(game) = &self.game else { return Ping::default() };
             let rtts = game.session().into_iter().flat_map(|session| session.round_trips());
             let peer_rtt_ms = rtts.map(|(_, rtt)| rtt as u16).max().unwrap_or(0);
-            Ping {
-                peer_rtt_ms,
-                step_us: game.timeline.stepper.cost_us.unwrap_or(0.0) as u16,
-                ..Ping::default()
-            }
+            let step_us = game.timeline.stepper.cost_us.unwrap_or(0.0) as u16;
+            Ping { peer_rtt_ms, step_us, ..Ping::default() }
         };
         self.uplink.ping(describe, now);
     }
 
-    /// A directly linked rollback match outlives its server; anything else waits only so long.
+    fn search_again(&mut self) {
+        let State::Meeting { found, .. } = std::mem::replace(&mut self.state, State::Searching)
+        else {
+            return;
+        };
+        (self.room, self.welcome, self.lobby) = (None, None, None);
+        self.connect(Some(found));
+    }
+
+    fn lose_socket(&mut self, retry_at: Duration, now: Duration) {
+        self.uplink.close();
+        if let Some(game) = &mut self.game {
+            game.disconnect();
+        }
+        if let State::Reconnecting { next_attempt, .. } = &mut self.state {
+            *next_attempt = Some(retry_at);
+            return;
+        }
+        let host = self.lobby.as_ref().and_then(|lobby| lobby.host);
+        let reopen = host.is_none() || host == self.seat();
+        self.state = State::Reconnecting { since: now, next_attempt: Some(retry_at), reopen };
+        self.notices.push(Notice::ServerLost);
+    }
+
+    fn lost_since(&self) -> Option<Duration> {
+        match self.state {
+            State::Reconnecting { since, .. } | State::Orphaned { since } => Some(since),
+            _ => None,
+        }
+    }
+
+    /// A directly linked rollback match outlives its server. Anything else waits for as long as the
+    /// room keeps a seat.
     fn play_without_room(&mut self, lost_for: Duration, now: Duration) {
-        let limit = if self.is_reconnecting() { RETRY_LIMIT } else { ORPHAN_LIMIT };
+        let kept_ms = self.welcome.as_ref().map_or(0, |welcome| welcome.seat_kept_ms);
+        let limit = match self.state {
+            State::Orphaned { .. } => ORPHAN_LIMIT,
+            _ => Duration::from_millis(kept_ms.into()) + RETRY_MARGIN,
+        };
         let Some(game) = self.game.as_mut().filter(|game| game.session().is_some()) else {
-            if lost_for > RETRY_LIMIT {
-                self.fail("Lost the connection to the server.".into());
+            if lost_for > limit {
+                self.fail(Failure::ServerLost);
             }
             return;
         };
         let waited = game.tally.stalls.waited(now);
         game.finish_alone(now);
         if game.result.is_some() {
-            self.fail("Lost the connection to the server.".into());
+            self.fail(Failure::ServerLost);
         } else if waited.min(lost_for) > limit {
-            self.fail("Lost the server, and then the link to another player.".into());
+            self.fail(Failure::PeerLost);
         }
     }
 

@@ -16,14 +16,16 @@ impl Game {
     }
 
     pub(super) fn stop_epoch(&mut self, stop: &EpochStop, uplink: &mut Uplink, now: Duration) {
-        self.session_mut().into_iter().for_each(|session| session.upload(uplink, now));
+        if let Some(session) = self.session_mut() {
+            session.upload(uplink, now);
+        }
         self.stop_session();
         if let Source::Joining(_) = self.source {
             self.source = Source::Frozen(None);
         }
         match &self.source {
             Source::Frozen(Some(stopped)) => uplink.send(stopped.report(stop.log_end)),
-            _ => uplink.send(EpochReport { epoch: stop.epoch, witnessed: Vec::new() }),
+            _ => uplink.send(EpochReport { epoch: stop.epoch, ..EpochReport::default() }),
         }
         self.fetch(uplink);
     }
@@ -62,8 +64,9 @@ impl Game {
         self.timeline.verified = start.tick;
         if self.timeline.tick() == start.tick {
             let handle = start.seats.iter().position(|&other| Some(other) == seat);
-            let session =
-                handle.map(|handle| Box::new(Session::new(start, handle, &self.timeline, now)));
+            let secret = self.start.token.map(|token| token.secret).unwrap_or_default();
+            let session = handle
+                .map(|handle| Box::new(Session::new(start, handle, secret, &self.timeline, now)));
             (self.source, self.caught_up) = (session.map_or(Source::Log, Source::Session), true);
             self.links.resume(now);
         }

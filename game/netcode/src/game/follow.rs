@@ -51,9 +51,12 @@ impl Game {
 
     pub(super) fn chunk(&mut self, chunk: &LogChunk, uplink: &mut Uplink, now: Duration) -> bool {
         let Some(steps) = chunk.steps() else { return false };
+        let had = self.timeline.verified;
         if self.merge(chunk.from, &steps, now) {
-            self.subscribed = true;
-            if steps.len() >= MAX_CHUNK_TICKS as usize {
+            if steps.len() < MAX_CHUNK_TICKS as usize {
+                self.subscribed = true;
+            } else if chunk.to > had {
+                // Two requests that crossed get the same chunk, and only one of them leads on.
                 self.fetch(uplink);
             }
         }

@@ -3,12 +3,13 @@
 
 mod epochs;
 mod follow;
+mod repair;
 
 use std::time::Duration;
 
 use kickback_protocol::{
-    Desync, EpochStart, FRAME, GameStart, InputLatch, MAX_TICK, MatchOver, Mode, Pong, Remedy,
-    Seat, ServerMessage, StateHash, Tick,
+    EpochStart, FRAME, GameStart, InputLatch, MAX_TICK, MatchOver, Mode, Packet, Pong, Seat,
+    ServerMessage, StateHash, TICK, Tick,
 };
 use kickback_sim::{Phase, View};
 
@@ -18,7 +19,7 @@ use crate::{
     playback::Playback,
     presenter::Presenter,
     report::Stalls,
-    rollback::{Links, Packet, Session, Stopped},
+    rollback::{Links, Session, Stopped},
     stepper::Stepper,
     timeline::Timeline,
     uplink::Uplink,
@@ -26,6 +27,8 @@ use crate::{
 
 /// How long a session without a room outlasts its match.
 const LINGER: Duration = Duration::from_secs(2);
+/// A peer that rolls back simulates at least this many steps for each tick.
+const STEPS_PER_TICK: f32 = 2.0;
 
 /// Where this client's ticks come from.
 enum Source {
@@ -48,6 +51,8 @@ pub(crate) struct Tally {
     pub restarts: u32,
     pub first_live_tick: Option<Duration>,
     pub agreed: Tick,
+    /// An epoch has had to go on without this client.
+    pub fell_behind: bool,
 }
 
 pub(crate) struct Game {
@@ -123,7 +128,9 @@ impl Game {
     /// The socket has gone. A session plays on; anything else waits for the room.
     pub fn disconnect(&mut self) {
         self.input_clock = None;
-        self.session_mut().into_iter().for_each(|session| session.uploaded = None);
+        if let Some(session) = self.session_mut() {
+            session.uploaded = None;
+        }
     }
 
     pub fn session(&self) -> Option<&Session> {
@@ -146,20 +153,29 @@ impl Game {
             ServerMessage::FrameInput(frame) => return self.frame(&frame, now),
             ServerMessage::LogChunk(chunk) => return self.chunk(&chunk, uplink, now),
             ServerMessage::Pong(pong) => self.pong(&pong),
-            ServerMessage::Desync(desync) => self.desync(&desync, uplink, now),
+            ServerMessage::Desync(desync) => self.desync(&desync, uplink),
             ServerMessage::Forward(forward) => {
                 self.packet(forward.seat, &forward.packet, Path::Relayed, now)
             }
             ServerMessage::EpochStop(stop) => self.stop_epoch(&stop, uplink, now),
             ServerMessage::EpochStart(start) => return self.start_epoch(start, latch, now),
             ServerMessage::EpochResume(resume) => {
-                self.session_mut()
-                    .into_iter()
-                    .for_each(|session| session.uploaded = Some(resume.from));
+                self.start.round = resume.round;
+                if let Some(session) = self.session_mut() {
+                    session.uploaded = Some(resume.from);
+                }
             }
             ServerMessage::MissingInputs(missing) => {
-                self.session_mut()
-                    .map(|session| session.add_inputs(missing.seat, &missing.inputs, now));
+                if let Some(session) = self.session_mut() {
+                    session.add_rooms_copy(missing.seat, &missing.inputs);
+                }
+            }
+            ServerMessage::SeatName(entry) => {
+                let name =
+                    Record::Name { tick: entry.tick, seat: entry.player_id, name: entry.name };
+                if let Some(records) = &mut self.timeline.records {
+                    records.push(name);
+                }
             }
             ServerMessage::MatchOver(result) => {
                 self.finish(result);
@@ -174,9 +190,9 @@ impl Game {
     }
 
     pub fn packet(&mut self, seat: Seat, bytes: &[u8], path: Path, now: Duration) {
-        let packet = Packet::decode(bytes);
+        let (packet, trusted) = (Packet::decode(bytes), self.links.is_trusted(seat));
         match packet.filter(|packet| {
-            self.session_mut().is_some_and(|session| session.receive(seat, packet, now))
+            self.session_mut().is_some_and(|session| session.receive(seat, packet, trusted, now))
         }) {
             Some(packet) => self.links.heard(seat, &packet, path, now),
             None => self.links.dropped += 1,
@@ -193,7 +209,7 @@ impl Game {
     pub fn finish_alone(&mut self, now: Duration) {
         let status = &self.timeline.latest.status;
         if status.phase == Phase::Over && now > *self.over_since.get_or_insert(now) + LINGER {
-            self.finish(MatchOver { score: status.score, void: None });
+            self.finish(MatchOver { score: status.score, void: None, verified: false });
         }
     }
 
@@ -201,7 +217,9 @@ impl Game {
     pub fn end(&mut self) {
         if !std::mem::replace(&mut self.ended, true) {
             let end = Record::End(self.result.clone());
-            self.timeline.records.iter_mut().for_each(|records| records.push(end.clone()));
+            if let Some(records) = &mut self.timeline.records {
+                records.push(end);
+            }
         }
     }
 
@@ -239,7 +257,9 @@ impl Game {
         self.send_input(seat, latch, uplink, now);
         for (tick, state) in self.timeline.unreported.drain(..) {
             if seat.is_some() && tick > self.report_after {
-                uplink.send(StateHash { tick, round: self.start.round, state });
+                let rollback = self.start.mode == Mode::Rollback;
+                let log = self.timeline.log.checksum(tick).filter(|_| rollback);
+                uplink.send(StateHash { tick, round: self.start.round, state, log });
             }
         }
 
@@ -266,9 +286,23 @@ impl Game {
         }
     }
 
-    /// Whether this client is level with the match, so that its player may have their seat.
+    /// Whether this client is level with the match.
     pub fn is_caught_up(&self) -> bool {
         self.caught_up
+    }
+
+    /// Whether `start` leaves out this client, which played in the epoch before.
+    pub fn is_left_out_of(&self, start: &EpochStart) -> bool {
+        let listed = self.start.player_id.is_some_and(|seat| start.seats.contains(&seat));
+        matches!(self.source, Source::Frozen(_)) && !listed
+    }
+
+    /// Whether its player may have their seat. Following the log is less work than rolling back, so
+    /// a client that the others have had to leave behind also asks whether it can afford to.
+    pub fn is_fit_to_play(&self) -> bool {
+        let step_us = self.timeline.stepper.cost_us.unwrap_or(0.0);
+        let affordable = step_us * STEPS_PER_TICK <= TICK.as_micros() as f32;
+        self.caught_up && (affordable || !self.tally.fell_behind || self.session().is_some())
     }
 
     /// Whether another update would simulate more right now.
@@ -308,25 +342,6 @@ impl Game {
         if self.session().is_some_and(|session| session.uploaded.is_some()) {
             self.timeline.verified =
                 self.timeline.verified.max(pong.log_end.min(self.timeline.log.end()));
-        }
-    }
-
-    fn desync(&mut self, desync: &Desync, uplink: &mut Uplink, now: Duration) {
-        self.start.round = desync.round;
-        let Remedy::Repair { from, hash } = desync.remedy else {
-            self.tally.restarts += 1;
-            return;
-        };
-        self.tally.desyncs += 1;
-        self.timeline.record_desync(desync.tick);
-        self.session_mut().into_iter().for_each(|session| session.upload(uplink, now));
-        self.stop_session();
-        self.timeline.repair(from, hash);
-        self.report_after = from;
-        if self.start.mode == Mode::Rollback {
-            // A peer may have sent this client other inputs than it sent the room.
-            self.timeline.verified = self.timeline.verified.min(self.timeline.tick());
-            self.fetch(uplink);
         }
     }
 

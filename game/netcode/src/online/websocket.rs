@@ -5,7 +5,7 @@ use std::{pin::pin, time::Duration};
 use futures::{
     StreamExt,
     channel::mpsc::{self, UnboundedReceiver, UnboundedSender},
-    future::{self, Either},
+    future::{self, AbortHandle, AbortRegistration, Abortable, Either},
 };
 use futures_timer::Delay;
 
@@ -21,12 +21,13 @@ pub(super) enum Framing {
     Text,
 }
 
-/// Dropping it closes the socket, after what was sent.
+/// Dropping it closes the socket, after what was sent. If it has not opened yet, nothing is sent.
 pub(super) struct WebSocket {
     outgoing: UnboundedSender<Vec<u8>>,
     incoming: UnboundedReceiver<Result<Vec<u8>, String>>,
     /// Its receiver goes when the task ends.
     running: UnboundedSender<()>,
+    opening: AbortHandle,
 }
 
 impl WebSocket {
@@ -34,13 +35,14 @@ impl WebSocket {
         let (outgoing, to_send) = mpsc::unbounded();
         let (received, incoming) = mpsc::unbounded();
         let (running, alive) = mpsc::unbounded();
+        let (opening, abort) = AbortHandle::new_pair();
         platform::spawn(async move {
-            let cause = carry(url, framing, to_send, &received).await.err();
+            let cause = carry(url, framing, abort, to_send, &received).await.err();
             let _ = received
                 .unbounded_send(Err(cause.unwrap_or_else(|| "the connection closed".into())));
             drop(alive);
         });
-        WebSocket { outgoing, incoming, running }
+        WebSocket { outgoing, incoming, running, opening }
     }
 
     pub fn send(&self, message: Vec<u8>) {
@@ -50,6 +52,8 @@ impl WebSocket {
 
     pub fn close(&self) {
         self.outgoing.close_channel();
+        // Through an outage the system goes on trying for minutes, and would then send a stale request.
+        self.opening.abort();
     }
 
     pub fn is_done(&self) -> bool {
@@ -62,13 +66,23 @@ impl WebSocket {
     }
 }
 
+impl Drop for WebSocket {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
 async fn carry(
     url: String,
     framing: Framing,
+    abort: AbortRegistration,
     to_send: UnboundedReceiver<Vec<u8>>,
     received: &UnboundedSender<Result<Vec<u8>, String>>,
 ) -> Result<(), String> {
-    let (sink, stream) = platform::connect(url, framing).await?;
+    let Ok(opened) = Abortable::new(platform::connect(url, framing), abort).await else {
+        return Ok(());
+    };
+    let (sink, stream) = opened?;
     let read = stream.for_each(|message| {
         let _ = received.unbounded_send(Ok(message));
         future::ready(())

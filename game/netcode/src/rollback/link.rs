@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use kickback_protocol::{Forward, MAX_SEATS, Seat};
+use kickback_protocol::{Forward, MAX_SEATS, Packet, Seat};
 
-use super::Packet;
 use crate::{Path, uplink::Uplink};
 
 /// A direct link this silent is not relied on. It is short enough that the relayed packets arrive
@@ -18,6 +17,8 @@ struct Link {
     hears_us: bool,
     /// None until a packet has come.
     path: Option<Path>,
+    /// The peer has sent inputs that contradict the room's log, so only the room's copy counts.
+    distrusted: bool,
 }
 
 impl Link {
@@ -63,6 +64,20 @@ impl Links {
         // While a link comes up or wavers, the same packets come both ways.
         link.path =
             Some(if link.is_heard(SILENCE * 3, now) { Path::Direct } else { Path::Relayed });
+    }
+
+    pub fn distrust(&mut self, seat: Seat) {
+        self.links[seat.index()].distrusted = true;
+    }
+
+    /// Whether to believe the inputs in this peer's packets.
+    pub fn is_trusted(&self, seat: Seat) -> bool {
+        !self.links[seat.index()].distrusted
+    }
+
+    /// The seat's player has gone for good, and whoever sits there next starts afresh.
+    pub fn forget(&mut self, seat: Seat) {
+        self.links[seat.index()].distrusted = false;
     }
 
     pub fn path(&self, seat: Seat) -> Option<Path> {

@@ -5,12 +5,11 @@
 mod adapter;
 mod engine;
 mod link;
-mod packet;
+mod remote;
 mod session;
 mod snapshots;
 mod synctest;
 
 pub(crate) use link::Links;
-pub use packet::Packet;
 pub(crate) use session::{Session, Stopped};
 pub use synctest::{Mismatch, Rehearsal, SyncTest};

@@ -4,49 +4,22 @@
 use std::{collections::VecDeque, time::Duration};
 
 use kickback_protocol::{
-    EpochReport, EpochStart, Input, InputLatch, MAX_DELAY, MAX_TICK, MAX_WINDOW, OwnInputs, Seat,
-    Span, Tick, Track,
+    EpochReport, EpochStart, Input, InputLatch, MAX_DELAY, MAX_TICK, MAX_WINDOW, OwnInputs, Packet,
+    Seal, Sealer, Seat, Secret, Span, Tick, Track,
 };
 
-use super::{Links, Packet, adapter::Adapter, engine::Engine, snapshots::Snapshots};
+use super::{Links, adapter::Adapter, engine::Engine, remote::Remote, snapshots::Snapshots};
 use crate::{playback::in_ticks, presenter::Presenter, timeline::Timeline, uplink::Uplink};
 
 const UPLOAD_INTERVAL: Duration = Duration::from_millis(100);
 /// How often packets are repeated while no tick is made.
 const RESEND_INTERVAL: Duration = Duration::from_millis(33);
-/// A peer whose inputs have not grown for this long is reported to the room.
-const MISSED_AFTER: Duration = Duration::from_millis(250);
 /// The clock's rate changes by this much for each tick of lead over the others, up to a limit that
 /// players do not notice. More gain would overshoot on a slow link.
 const LEVELLING_GAIN: f64 = 0.02;
 const MAX_LEVELLING: f64 = 0.05;
-/// The weight of a new sample in the running averages of lead and round trip.
-const SMOOTHING: f64 = 0.1;
 /// No honest peer is further than this past our own inputs, since it cannot predict us further.
 const MAX_LEAD: u32 = (MAX_WINDOW + MAX_DELAY) as u32 + 2;
-
-struct Remote {
-    seat: Seat,
-    handle: usize,
-    inputs: Track,
-    grew: Duration,
-    /// ggrs has its inputs up to here.
-    fed: Tick,
-    /// It has ours up to here.
-    acked: Tick,
-    /// How far it last said that it predicts us.
-    depth: Option<i8>,
-    /// Ticks that our clock is ahead of its.
-    lead: f64,
-    rtt_ms: Option<f64>,
-}
-
-impl Remote {
-    /// Its inputs are final up to here. After the last tick of a match there is nothing to wait for.
-    fn known(&self, head: Tick) -> Tick {
-        if self.inputs.end() < MAX_TICK { self.inputs.end() } else { MAX_TICK.max(head + 1) }
-    }
-}
 
 /// What an update did.
 #[derive(Default)]
@@ -59,13 +32,20 @@ pub(crate) struct Progress {
 
 pub(crate) struct Session {
     pub epoch: u32,
+    seats: Vec<Seat>,
     start: Tick,
+    delay: u32,
     window: u32,
     engine: Engine,
+    /// The engine's frame 0: the epoch's start, or where the last repair ended.
+    origin: Tick,
     adapter: Adapter,
     handle: usize,
     /// Runs the input delay ahead of the world.
     own: Track,
+    sealer: Sealer,
+    /// For each of our inputs, the seal over it and those before it.
+    seals: Vec<Seal>,
     /// When each recent input was made, for round trips.
     made: VecDeque<Duration>,
     remotes: Vec<Remote>,
@@ -80,46 +60,38 @@ pub(crate) struct Session {
 
 impl Session {
     /// Starts from the timeline's world, which must be at `start.tick`. `handle` is this peer's
-    /// place in `start.seats`.
-    pub fn new(start: &EpochStart, handle: usize, timeline: &Timeline, now: Duration) -> Session {
+    /// place in `start.seats`, and `secret` the one that it shares with the room.
+    pub fn new(
+        start: &EpochStart,
+        handle: usize,
+        secret: Secret,
+        timeline: &Timeline,
+        now: Duration,
+    ) -> Session {
         let window = u32::from(start.window.clamp(2, MAX_WINDOW));
-        let snapshots =
-            Snapshots::new(timeline.world.clone(), timeline.latest.clone(), timeline.stepper);
-        let (engine, adapter) = Engine::peer(snapshots, &start.seats, handle, window);
-
-        let track = |seat| start.first_inputs(seat, &timeline.log);
-        let own = track(start.seats[handle]);
-        let delayed = own.end();
-        let remote = |(handle, &seat): (usize, &Seat)| {
-            let (inputs, fed) = (track(seat), start.tick);
-            Remote {
-                seat,
-                handle,
-                inputs,
-                grew: now,
-                fed,
-                acked: delayed,
-                depth: None,
-                lead: 0.0,
-                rtt_ms: None,
-            }
-        };
+        let (engine, adapter) = start_engine(timeline, &start.seats, handle, window);
+        let first_inputs = |seat| start.first_inputs(seat, &timeline.log);
+        let own = first_inputs(start.seats[handle]);
+        let mut sealer = Sealer::new(secret, start.epoch);
+        let seals = start.tick.until(own.end()).map(|tick| sealer.push(own.at(tick))).collect();
+        let others = start.seats.iter().enumerate().filter(|(other, _)| *other != handle);
+        let remote =
+            |(handle, &seat)| Remote::new(seat, handle, first_inputs(seat), start.tick, now);
         Session {
             epoch: start.epoch,
+            seats: start.seats.clone(),
             start: start.tick,
+            delay: own.end().since(start.tick),
             window,
             engine,
+            origin: start.tick,
             adapter,
             handle,
             own,
+            sealer,
+            seals,
             made: VecDeque::new(),
-            remotes: start
-                .seats
-                .iter()
-                .enumerate()
-                .filter(|seat| seat.0 != handle)
-                .map(remote)
-                .collect(),
+            remotes: others.map(remote).collect(),
             position: start.tick.0.into(),
             updated: now,
             next_packet: now,
@@ -128,41 +100,54 @@ impl Session {
         }
     }
 
-    /// Takes a peer's packet. False if no honest peer of this epoch could have sent it.
-    pub fn receive(&mut self, seat: Seat, packet: &Packet, now: Duration) -> bool {
+    /// Whether a log that ends at `end` does so within this epoch.
+    pub fn covers(&self, end: Tick) -> bool {
+        (self.start..=self.own.end()).contains(&end)
+    }
+
+    /// Goes on from the timeline, which has been repaired with the room's log from `from` on. The
+    /// inputs since are simulated again. Returns the peers whose inputs contradict that log.
+    pub fn restart(&mut self, from: Tick, timeline: &Timeline) -> Vec<Seat> {
+        (self.engine, self.adapter) = start_engine(timeline, &self.seats, self.handle, self.window);
+        self.origin = timeline.tick();
+        self.position = self.position.max(self.origin.0.into());
+        let mut contradicted = Vec::new();
+        for remote in &mut self.remotes {
+            remote.fed = self.origin;
+            if !remote.adopt(&timeline.log, from.max(self.start)) {
+                contradicted.push(remote.seat);
+            }
+        }
+        contradicted
+    }
+
+    /// Takes a peer's packet, but its inputs only if the peer is `trusted`. False if no honest peer
+    /// of this epoch could have sent it.
+    pub fn receive(&mut self, seat: Seat, packet: &Packet, trusted: bool, now: Duration) -> bool {
         let made = self.own.end();
+        let Some(remote) = self.remotes.iter_mut().find(|remote| remote.seat == seat) else {
+            return false;
+        };
         if packet.epoch != Packet::tag(self.epoch)
             || packet.ack > made
-            || !self.add_inputs(seat, &packet.inputs, now)
+            || (trusted && !remote.take_inputs(packet, made + MAX_LEAD, now))
         {
             return false;
         }
-        for remote in self.remotes.iter_mut().filter(|remote| remote.seat == seat) {
-            if packet.inputs.end() == remote.inputs.end() {
-                remote.depth = Some(packet.depth);
-            }
-            if packet.ack > remote.acked {
-                remote.acked = packet.ack;
-                if let Some(&at) = self.made.get(made.since(packet.ack) as usize) {
-                    let sample = (now - at).as_secs_f64() * 1000.0;
-                    remote.rtt_ms =
-                        Some(remote.rtt_ms.map_or(sample, |rtt| rtt + (sample - rtt) * SMOOTHING));
-                }
+        if packet.ack > remote.acked {
+            remote.acked = packet.ack;
+            if let Some(&at) = self.made.get(made.since(packet.ack) as usize) {
+                remote.measured_round_trip(now - at);
             }
         }
         true
     }
 
-    pub fn add_inputs(&mut self, seat: Seat, inputs: &Span, now: Duration) -> bool {
-        let Some(remote) = self.remotes.iter_mut().find(|remote| remote.seat == seat) else {
-            return false;
-        };
-        let before = remote.inputs.end();
-        let fits = remote.inputs.extend(inputs, self.own.end() + MAX_LEAD);
-        if remote.inputs.end() > before {
-            remote.grew = now;
+    pub fn add_rooms_copy(&mut self, seat: Seat, inputs: &Span) {
+        if let Some(remote) = self.remotes.iter_mut().find(|remote| remote.seat == seat) {
+            // If it does not fit, a later copy will.
+            let _ = remote.inputs.extend(inputs, self.own.end() + MAX_LEAD);
         }
-        fits
     }
 
     /// Simulates the ticks that are due, and confirms those whose inputs are all known.
@@ -179,10 +164,13 @@ impl Session {
             let head = self.head();
             let known = self.known();
             if head.since(known) >= self.window {
+                for remote in &mut self.remotes {
+                    remote.held_us_up |= remote.known(head) == known;
+                }
                 (self.position, progress.blocked) = (head.0.into(), true);
                 break;
             }
-            self.make_input(latch, now);
+            self.make_inputs(head, latch, now);
             self.feed_remotes(head);
             let confirmed = known.min(MAX_TICK);
             self.engine.tick([(self.handle, self.own.at(head))], confirmed);
@@ -193,7 +181,10 @@ impl Session {
             for tick in snapshots.loaded.unwrap_or(head).until(head + 1) {
                 presenter.play(&snapshots.moment(tick + 1).view, false);
             }
-            presenter.show(&snapshots.moment(head).view, &snapshots.moment(head + 1).view, now);
+            // After a repair it goes through ticks that have been shown already.
+            if self.origin == self.start || head >= presenter.current.tick {
+                presenter.show(&snapshots.moment(head).view, &snapshots.moment(head + 1).view, now);
+            }
             for tick in timeline.tick().until(confirmed) {
                 timeline.confirm(snapshots.moment(tick + 1));
                 presenter.play(&timeline.latest, true);
@@ -209,12 +200,15 @@ impl Session {
         if now >= self.next_packet {
             self.next_packet = now + RESEND_INTERVAL;
             for remote in &self.remotes {
+                let inputs = self.own.span(remote.acked, remote.acked + Packet::MAX_TICKS);
+                let sealed = &self.seals[..inputs.end().since(self.start) as usize];
                 let packet = Packet {
                     epoch: Packet::tag(self.epoch),
                     hears_direct: false,
-                    depth: depth(self.head(), remote) as i8,
+                    depth: remote.our_depth(self.head()) as i8,
                     ack: remote.inputs.end(),
-                    inputs: self.own.span(remote.acked, remote.acked + Packet::MAX_TICKS),
+                    seal: sealed.last().copied().unwrap_or_default(),
+                    inputs,
                 };
                 links.send(remote.seat, packet, uplink, now);
             }
@@ -227,20 +221,20 @@ impl Session {
     pub fn upload(&mut self, uplink: &mut Uplink, now: Duration) {
         let Some(uploaded) = &mut self.uploaded else { return };
         let inputs = self.own.span(std::mem::replace(uploaded, self.own.end()), MAX_TICK);
-        let missing = self.remotes.iter().filter(|remote| now > remote.grew + MISSED_AFTER);
+        let missing = self.remotes.iter().filter(|remote| remote.is_missing(now));
         uplink.send(OwnInputs {
             epoch: self.epoch,
             inputs,
             missing: missing.map(|remote| remote.seat).collect(),
         });
+        self.remotes.iter_mut().for_each(|remote| remote.held_us_up = false);
         self.next_upload = now + UPLOAD_INTERVAL;
     }
 
     /// Ends the session. The timeline gets its world back, at the last confirmed tick.
     pub fn stop(self, timeline: &mut Timeline) -> Stopped {
         timeline.world = self.engine.into_snapshots().into_world(timeline.tick());
-        let others = self.remotes.into_iter().map(|remote| (remote.seat, remote.inputs)).collect();
-        Stopped { epoch: self.epoch, start: self.start, own: self.own, others }
+        Stopped { epoch: self.epoch, start: self.start, own: self.own, remotes: self.remotes }
     }
 
     /// Ticks predicted past the last known input.
@@ -273,9 +267,12 @@ impl Session {
         self.position += elapsed * rate;
     }
 
-    fn make_input(&mut self, latch: &mut InputLatch, now: Duration) {
-        if self.own.end() < MAX_TICK {
-            self.own.push(latch.take());
+    /// Makes the input that takes effect the input delay after `head`, unless it has been made.
+    fn make_inputs(&mut self, head: Tick, latch: &mut InputLatch, now: Duration) {
+        while self.own.end() <= head + self.delay && self.own.end() < MAX_TICK {
+            let input = latch.take();
+            self.own.push(input);
+            self.seals.push(self.sealer.push(input));
             self.made.push_front(now);
             self.made.truncate(Packet::MAX_TICKS as usize);
         }
@@ -288,28 +285,31 @@ impl Session {
             let (fed, known) = (remote.fed, remote.known(head));
             if known > fed {
                 let previous =
-                    if fed > self.start { remote.inputs.at(fed - 1) } else { Input::NEUTRAL };
+                    if fed > self.origin { remote.inputs.at(fed - 1) } else { Input::NEUTRAL };
                 let inputs = fed.until(known).map(|tick| remote.inputs.at(tick));
                 self.adapter.feed(
                     remote.handle,
                     players,
-                    fed.since(self.start) as i32,
+                    fed.since(self.origin) as i32,
                     previous,
                     inputs,
                 );
                 remote.fed = known;
             }
-            // On level clocks both predict equally deep, whatever the link.
-            if let Some(theirs) = remote.depth {
-                let lead = (depth(head + 1, remote) - f64::from(theirs)) / 2.0;
-                remote.lead += (lead - remote.lead) * SMOOTHING;
-            }
+            remote.level(head + 1, self.delay);
         }
     }
 }
 
-fn depth(head: Tick, remote: &Remote) -> f64 {
-    f64::from(head.0) - f64::from(remote.inputs.end().0)
+fn start_engine(
+    timeline: &Timeline,
+    seats: &[Seat],
+    handle: usize,
+    window: u32,
+) -> (Engine, Adapter) {
+    let snapshots =
+        Snapshots::new(timeline.world.clone(), timeline.latest.clone(), timeline.stepper);
+    Engine::peer(snapshots, seats, handle, window)
 }
 
 /// What is left of a session until the next one starts.
@@ -317,16 +317,19 @@ pub(crate) struct Stopped {
     epoch: u32,
     start: Tick,
     own: Track,
-    others: Vec<(Seat, Track)>,
+    remotes: Vec<Remote>,
 }
 
 impl Stopped {
     /// What this peer has from the others past the room's log.
     pub fn report(&self, log_end: Tick) -> EpochReport {
         let from = log_end.max(self.start);
-        let witnessed =
-            self.others.iter().map(|(seat, inputs)| (*seat, inputs.span(from, MAX_TICK))).collect();
-        EpochReport { epoch: self.epoch, witnessed }
+        let remotes = self.remotes.iter();
+        EpochReport {
+            epoch: self.epoch,
+            witnessed: remotes.clone().map(|r| (r.seat, r.inputs.span(from, MAX_TICK))).collect(),
+            seals: remotes.filter_map(|remote| Some((remote.seat, remote.seal?))).collect(),
+        }
     }
 
     /// Returns the presses that the epoch's cut at `cut` kept out of the log.

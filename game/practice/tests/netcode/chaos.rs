@@ -1,20 +1,21 @@
-//! Random joins, leaves, kills, freezes, partitions, loss, duplication and reordering.
+//! Random joins, leaves, kills, freezes, partitions, loss, duplication and reordering. Two seeds in
+//! three also plant desyncs, liars and slow peers, and a referee that takes its time.
 //!
-//! `CHAOS_SEEDS=0..500 cargo test --test netcode chaos` runs other seeds.
+//! `CHAOS_SEEDS=0..2000 cargo test --test netcode chaos` runs other seeds.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Range,
 };
 
-use kickback_netcode::{NetProfile, Outgoing, Request, Stage};
-use kickback_protocol::{Arena, Buttons, Input, Mode, Seat, Tick};
+use kickback_netcode::{Failure, Fault, NetProfile, Outgoing, Request, Stage};
+use kickback_protocol::{Arena, Buttons, ClientMessage, Input, Mode, Refusal, Seat, Tick};
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
 use crate::lab::{Lab, ms, request, secs};
 
-/// Seeds that once found a fault.
+/// Seeds that once found a fault, with nothing planted.
 const REGRESSIONS: [u64; 14] = [5, 6, 10, 14, 15, 21, 33, 34, 36, 37, 51, 53, 73, 109];
 
 #[test]
@@ -27,6 +28,19 @@ fn play_survives_chaos() {
     let seeds: BTreeSet<u64> = seeds.chain(REGRESSIONS).collect();
     let failed: Vec<u64> = seeds.into_iter().filter(fails).collect();
     assert_eq!(failed, [0; 0], "these seeds failed");
+}
+
+/// What is wrong with a peer.
+#[derive(Clone, Copy, PartialEq)]
+enum Plant {
+    /// Its world is corrupted once. It must keep its seat.
+    Flip,
+    /// Its world is corrupted however often it repairs.
+    Drift,
+    FalseResult,
+    NoHashes,
+    /// It tells peers other inputs than the room.
+    Equivocation,
 }
 
 struct Press {
@@ -44,6 +58,10 @@ struct Chaos {
     request: Request,
     /// Each press carries its index here, in the aim and the unused button bits.
     presses: Vec<Press>,
+    /// Decides what to plant; none in a run among honest and healthy peers.
+    mischief: Option<Pcg32>,
+    /// For each peer.
+    plants: Vec<Option<Plant>>,
 }
 
 impl Chaos {
@@ -59,7 +77,14 @@ impl Chaos {
         request.join.options.strict = seed.is_multiple_of(8);
         request.join.options.arena =
             if seed.is_multiple_of(5) { Arena::Pitch } else { Arena::Table };
-        let mut chaos = Chaos { lab: Lab::new(seed), random, request, presses: Vec::new() };
+        let planted = !seed.is_multiple_of(3) && !REGRESSIONS.contains(&seed);
+        let mut mischief = planted.then(|| Pcg32::seed_from_u64(!seed));
+        let mut lab = Lab::new(seed);
+        if let Some(mischief) = &mut mischief {
+            lab.hub.job_time = ms(*[0, 0, 50, 1_000].choose(mischief).unwrap());
+        }
+        let (presses, plants) = Default::default();
+        let mut chaos = Chaos { lab, random, request, presses, mischief, plants };
         (0..players).for_each(|_| chaos.join(|_| {}));
         chaos.lab.run_until(secs(5), |lab| lab.hub.room().log().is_some());
 
@@ -68,6 +93,7 @@ impl Chaos {
             if chaos.random.random_bool(0.05) {
                 chaos.disturb();
             }
+            chaos.slow_someone_down();
             chaos.lab.run(ms(50));
         }
         chaos.calm_down();
@@ -81,7 +107,34 @@ impl Chaos {
     }
 
     fn has_left(&self, peer: usize) -> bool {
-        matches!(self.lab.peers[peer].client.stage(), Stage::Failed(why) if why.contains("You left") || why.contains("is full"))
+        let failure = self.lab.peers[peer].client.failure();
+        failure.is_some_and(|why| *why == Failure::Left || why.refusal() == Some(Refusal::RoomFull))
+    }
+
+    /// Whether the room owes this peer its seat.
+    fn is_honest(&self, peer: usize) -> bool {
+        matches!(self.plants[peer], None | Some(Plant::Flip))
+    }
+
+    /// The first peer is always honest, and any number of the others may not be.
+    fn any_plant(&mut self) -> Option<(Plant, Tick)> {
+        use Plant::*;
+        let mischief = self.mischief.as_mut()?;
+        let plants: &[Plant] = match self.plants.len() {
+            0 => &[Flip],
+            _ => &[Flip, Flip, Drift, FalseResult, NoHashes, Equivocation],
+        };
+        let plant = (*plants.choose(mischief)?, Tick(mischief.random_range(1..1_000)));
+        mischief.random_bool(0.5).then_some(plant)
+    }
+
+    fn slow_someone_down(&mut self) {
+        let Some(mischief) = &mut self.mischief else { return };
+        if mischief.random_bool(0.005) {
+            let peer = mischief.random_range(0..self.lab.peers.len());
+            let until = self.lab.now + ms(mischief.random_range(500..10_000));
+            self.lab.peers[peer].slowed = (until, mischief.random_range(0.03..0.9));
+        }
     }
 
     fn any_net(&mut self) -> NetProfile {
@@ -93,6 +146,16 @@ impl Chaos {
     fn join(&mut self, change: impl FnOnce(&mut Request)) {
         let mut request = Request { net: self.any_net(), ..self.request.clone() };
         change(&mut request);
+        let plant = self.any_plant();
+        request.fault = match plant {
+            Some((Plant::Flip, tick)) => Some(Fault::Flip(tick)),
+            Some((Plant::Drift, tick)) => Some(Fault::Drift(tick)),
+            _ => None,
+        };
+        // A spectator reports no hashes, so nobody would tell it to repair.
+        let plant = plant.map(|plant| plant.0).filter(|_| !request.join.spectate);
+        request.fault.take_if(|_| plant.is_none());
+        self.plants.push(plant);
         let peer = self.lab.add(request);
         let peer = &mut self.lab.peers[peer];
         peer.pilot = None;
@@ -104,7 +167,16 @@ impl Chaos {
                 1 + usize::from(matches!(item, Outgoing::Datagram(..)) && random.random_bool(0.05));
             vec![item; copies]
         };
-        peer.tamper = Some(Box::new(duplicate));
+        match plant {
+            Some(Plant::FalseResult) => peer.claim_victory(),
+            Some(Plant::Equivocation) => peer.equivocate(),
+            Some(Plant::NoHashes) => peer.rewrite(|message| {
+                if let ClientMessage::StateHash(report) = message {
+                    report.round = u32::MAX;
+                }
+            }),
+            _ => peer.tamper = Some(Box::new(duplicate)),
+        }
     }
 
     fn play(&mut self) {
@@ -137,8 +209,13 @@ impl Chaos {
         let index = *living.choose(&mut self.random).unwrap();
         let until = self.lab.now
             + ms(*[100, 400, 900, 2_000, 4_000, 7_000].choose(&mut self.random).unwrap());
-        let seated =
-            living.iter().filter(|&&peer| self.lab.peers[peer].client.token().is_some()).count();
+        let is_seated = |peer: usize| {
+            let client = &self.lab.peers[peer].client;
+            self.is_honest(peer) && client.seat().is_some() && client.game().is_some()
+        };
+        let seated = living.iter().filter(|&&peer| is_seated(peer)).count();
+        // A culprit that restarts would come back as someone else, with the seat's record.
+        let restarts = is_seated(index) || self.mischief.is_none();
         let net = self.any_net();
         let peer = &mut self.lab.peers[index];
         match self.random.random_range(0..12) {
@@ -146,14 +223,16 @@ impl Chaos {
             1 => self.join(|request| request.join.spectate = true),
             2 if seated > 2 => peer.client.leave(),
             3 if seated > 2 => peer.kill(),
-            4 => {
+            4 if restarts => {
                 // A restarted process, whose old socket may or may not have closed.
                 let (token, port) = (peer.client.token(), peer.port);
                 peer.kill();
                 if self.random.random_bool(0.5) {
                     self.lab.hub.break_socket(port, self.lab.now);
                 }
+                let mischief = self.mischief.take();
                 self.join(|request| request.join.token = token);
+                self.mischief = mischief;
             }
             5 => peer.frozen_until = until,
             6 => peer.partitioned_until = until,
@@ -171,8 +250,23 @@ impl Chaos {
             peer.client.set_net(NetProfile::HOME);
             (peer.frozen_until, peer.partitioned_until, peer.socket_stalled_until) =
                 Default::default();
+            peer.slowed.0 = self.lab.now;
+        }
+        if self.mischief.take().is_some() {
+            // A world is only found wrong beside another, so there must be a healthy one.
+            self.lab.hub.job_time = ms(0);
+            self.join(|request| request.net = NetProfile::HOME);
         }
         self.lab.run(secs(8));
+        // Whoever was dropped again and again must first show their pace, for up to 32 s.
+        let mut waiting = self.living();
+        waiting.retain(|&peer| self.is_honest(peer));
+        self.lab.run_until(secs(34), |lab| {
+            let seated = |peer: usize| lab.peers[peer].client.seat().is_some();
+            waiting.retain(|&peer| seated(peer) && !lab.peers[peer].is_here());
+            waiting.is_empty()
+        });
+        self.lab.run(secs(2));
     }
 
     fn check(&mut self) {
@@ -180,20 +274,22 @@ impl Chaos {
         let living: Vec<_> = self
             .living()
             .into_iter()
-            .filter(|&p| self.lab.peers[p].client.game().is_some())
+            .filter(|&p| self.lab.peers[p].client.game().is_some() && self.is_honest(p))
             .collect();
         let before = self.lab.log().end();
         self.lab.run(secs(3));
+        self.check_verdicts();
         let lab = &self.lab;
+        let equivocated = self.plants.contains(&Some(Plant::Equivocation));
         assert!(lab.log().end().since(before) > 160, "play did not resume: {}", lab.describe());
-        assert_eq!(lab.hub.divergences(), 0, "a false alarm: {}", lab.describe());
         lab.assert_agree(living.iter().copied());
 
         for (index, peer) in living.into_iter().map(|index| (index, &lab.peers[index])) {
             assert_eq!(peer.client.stage(), Stage::Playing, "peer {index}: {}", lab.describe());
             let Some(seat) = peer.client.seat() else { continue };
             assert!(lab.controls(index), "peer {index} has no control: {}", lab.describe());
-            for &(from, to) in &peer.undone {
+            // What a peer confirmed on a liar's word is rightly undone.
+            for &(from, to) in peer.undone.iter().filter(|_| !equivocated) {
                 let dropped = lab
                     .control(seat)
                     .iter()
@@ -206,6 +302,22 @@ impl Chaos {
             }
         }
         self.check_presses();
+    }
+
+    fn check_verdicts(&mut self) {
+        if self.plants.iter().all(Option::is_none) {
+            assert_eq!(self.lab.hub.divergences(), 0, "a false alarm: {}", self.lab.describe());
+        }
+        for index in 0..self.plants.len() {
+            let peer = &mut self.lab.peers[index];
+            let unseated = peer.unseated;
+            assert_eq!(peer.client.report().restarts, 0);
+            assert!(!(unseated && self.is_honest(index)), "peer {index}: {}", self.lab.describe());
+            if matches!(self.plants[index], Some(Plant::Drift | Plant::FalseResult)) {
+                let escaped = self.living().contains(&index) && self.lab.controls(index);
+                assert!(!escaped, "peer {index} is wrong, and plays on: {}", self.lab.describe());
+            }
+        }
     }
 
     fn check_presses(&self) {

@@ -1,7 +1,7 @@
-//! What the room does when worlds differ: repair, then the majority, one restart, and a void match.
+//! What the referee does when worlds differ: whoever is wrong repairs, or else loses their seat.
 
-use kickback_netcode::{Fault, NetProfile, Notice, Request, Stage};
-use kickback_protocol::{Event, Mode, Tick};
+use kickback_netcode::{Fault, NetProfile, Notice, Request};
+use kickback_protocol::{Command, Mode, Seat, Tick};
 
 use crate::lab::{Lab, MODES, request, secs};
 
@@ -31,53 +31,53 @@ fn a_flipped_bit_is_noticed_within_a_second_and_repaired_within_two() {
 }
 
 #[test]
-fn a_majority_unseats_a_world_that_keeps_drifting() {
+fn whoever_is_wrong_repairs_alone_and_nobody_waits() {
+    let clean = NetProfile { loss_percent: 0.0, ..NetProfile::HOME };
     for mode in MODES {
-        let mut lab = with_faults(mode, &[None, Some(Fault::Drift(Tick(400))), None]);
-        lab.run(secs(12));
-        assert!(lab.peers[1].client.take_notices().contains(&Notice::Unseated));
-        assert_eq!((lab.peers[1].client.seat(), lab.peers[0].client.report().restarts), (None, 0));
-        lab.assert_agree([0, 2]);
-        lab.run(secs(3));
-        let behind = lab.log().end().since(lab.peers[1].tick());
-        assert!(behind < 60, "the unseated player does not watch: {}", lab.describe());
-    }
-}
-
-#[test]
-fn without_a_majority_the_match_restarts_once_from_the_agreed_clock() {
-    for mode in MODES {
-        let mut lab = with_faults(mode, &[Some(Fault::Drift(Tick(400))), None]);
-        lab.run(secs(15));
-        let (restarted, Event::Restart { clock, .. }) = lab.events()[2] else {
-            panic!("{}", lab.describe())
-        };
-        assert!(
-            (200..=210).contains(&clock),
-            "the countdown took 180 of the 390 agreed ticks, but the clock is {clock}"
-        );
-        let [first, second] = [0, 1].map(|peer| lab.peers[peer].client.report());
-        let mut after = first
-            .hashes
-            .range(restarted + 1..)
-            .zip(second.hashes.range(restarted + 1..))
-            .peekable();
-        assert!(after.peek().is_some() && after.all(|(a, b)| a == b));
-        assert_eq!((first.desyncs, first.restarts, lab.hub.divergences()), (1, 1, 2));
-    }
-}
-
-#[test]
-fn a_second_lasting_difference_voids_the_match() {
-    for mode in MODES {
+        let faults = [None, Some(Fault::Flip(Tick(400))), None];
         let mut lab =
-            with_faults(mode, &[Some(Fault::Drift(Tick(400))), Some(Fault::Drift(Tick(900)))]);
-        lab.run(secs(20));
-        let Stage::Over(result) = lab.peers[1].client.stage() else { panic!("{}", lab.describe()) };
-        assert_eq!(
-            result.void.as_deref(),
-            Some("The players' worlds kept differing, even after a restart.")
-        );
+            Lab::with(faults.map(|fault| Request { fault, ..request(mode, 3, clean) }).into());
+        lab.run(secs(12));
+        let told = [0, 1, 2].map(|peer| lab.peers[peer].was_told(&Notice::Repairing));
+        assert_eq!(told, [false, true, false]);
+        assert!(lab.peers.iter().all(|peer| peer.client.report().stalls == 0));
+        assert_eq!(lab.events().len(), 3, "a seat changed hands: {}", lab.describe());
+        // The referee went as far as the difference, and no further.
+        assert!((420..=450).contains(&lab.hub.refereed_ticks()), "{}", lab.hub.refereed_ticks());
+        lab.assert_agree(0..3);
+    }
+}
+
+#[test]
+fn worlds_that_keep_drifting_lose_their_seats_even_to_a_minority() {
+    let drift = Some(Fault::Drift(Tick(400)));
+    for (mode, drifters) in MODES.into_iter().flat_map(|mode| [(mode, 1), (mode, 3)]) {
+        let mut lab = with_faults(mode, &[&[None], &[drift; 3][..drifters]].concat());
+        lab.run(secs(12));
+        for peer in &mut lab.peers[1..] {
+            assert!(peer.was_told(&Notice::Unseated) && peer.client.seat().is_none());
+        }
+        assert!(lab.controls(0) && lab.control(Seat::ALL[0]).len() == 1, "{}", lab.describe());
+        assert_eq!(lab.peers[0].client.report().restarts, 0);
+        lab.assert_agree(0..1);
+
+        // They watch, and cannot sit down again in this match.
+        lab.peers[1].client.command(Command::Sit);
+        lab.run(secs(3));
+        assert!(lab.log().end().since(lab.peers[1].tick()) < 60, "{}", lab.describe());
+        assert_eq!(lab.peers[1].client.seat(), None);
+    }
+}
+
+#[test]
+fn a_busy_referee_holds_up_no_frame_and_still_rules() {
+    for mode in MODES {
+        let mut lab = with_faults(mode, &[Some(Fault::Flip(Tick(100))), None]);
+        lab.hub.job_time = secs(25);
+        assert!(lab.pace(secs(24)) > 59.0 && lab.hub.divergences() == 0);
+        lab.run(secs(8));
+        assert!(lab.hub.divergences() == 1 && lab.controls(0), "{}", lab.describe());
+        lab.assert_agree(0..2);
     }
 }
 

@@ -1,41 +1,13 @@
-//! Peers that lie, or send what no client would.
+//! Rollback peers that lie about inputs, or send what no client would.
 
-use kickback_netcode::{NetProfile, Outgoing, Stage, rollback::Packet};
+use kickback_netcode::{NetProfile, Notice, Outgoing};
 use kickback_protocol::{
-    ClientMessage, Codec, Hex64, Input, Message, Mode, Run, Seat, Span, StateHash, Summary, Tick,
+    Buttons, ClientMessage, Codec, Input, Message, Mode, Packet, Run, Seat, Span, Tick,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::lab::{Lab, MODES, request, secs};
-
-fn short_match(mode: Mode, players: u8) -> Lab {
-    let mut request = request(mode, players, NetProfile::HOME);
-    request.join.options.seconds = 10;
-    Lab::with(vec![request; players.into()])
-}
-
-fn run_to_the_end(lab: &mut Lab) -> Option<String> {
-    lab.run_until(secs(600), |lab| matches!(lab.peers[0].client.stage(), Stage::Over(_)));
-    lab.run(secs(1));
-    let Stage::Over(result) = lab.peers[0].client.stage() else { unreachable!() };
-    result.void
-}
-
-/// Adds what `forge` makes of each of a peer's datagrams.
-fn forge(
-    lab: &mut Lab,
-    peer: usize,
-    mut forge: impl FnMut(Seat, Packet) -> Vec<Vec<u8>> + 'static,
-) {
-    lab.peers[peer].tamper = Some(Box::new(move |item| match item {
-        Outgoing::Datagram(seat, bytes) => forge(seat, Packet::decode(&bytes).unwrap())
-            .into_iter()
-            .map(|bytes| Outgoing::Datagram(seat, bytes))
-            .collect(),
-        item => vec![item],
-    }));
-}
+use crate::lab::{Lab, ms, secs};
 
 #[test]
 fn bad_packets_are_dropped_and_counted() {
@@ -67,7 +39,7 @@ fn bad_packets_are_dropped_and_counted() {
     ];
     for (number, forgery) in forgeries.into_iter().enumerate() {
         let mut lab = Lab::playing(Mode::Rollback, 2, NetProfile::LAN);
-        forge(&mut lab, 1, move |_, packet| vec![forgery(packet.clone()), packet.encode()]);
+        lab.peers[1].forge(move |_, packet| vec![forgery(packet.clone()), packet.encode()]);
         lab.run(secs(4));
         let report = lab.peers[0].client.report();
         assert!(report.packets_dropped > 200 && report.stalls == 0, "forgery {number}: {report:?}");
@@ -80,7 +52,7 @@ fn damaged_packets_never_panic_and_the_log_still_wins() {
     for seed in 0..8 {
         let mut lab = Lab::playing(Mode::Rollback, 3, NetProfile::HOME);
         let mut random = Pcg32::seed_from_u64(seed);
-        forge(&mut lab, 2, move |_, packet| {
+        lab.peers[2].forge(move |_, packet| {
             let mut damaged = packet.encode();
             let place = random.random_range(3..damaged.len());
             damaged[place] = random.random();
@@ -94,18 +66,74 @@ fn damaged_packets_never_panic_and_the_log_still_wins() {
 }
 
 #[test]
-fn a_peer_that_tells_each_peer_something_else_cannot_split_the_others() {
-    let mut lab = short_match(Mode::Rollback, 3);
-    forge(&mut lab, 2, |seat, mut packet| {
-        packet.inputs.runs.iter_mut().for_each(|run| run.1.move_x = [100, -100][seat.index()]);
-        vec![packet.encode()]
+fn a_peer_that_tells_each_peer_something_else_causes_one_repair() {
+    for players in [2, 3] {
+        let mut lab = Lab::playing(Mode::Rollback, players, NetProfile::HOME);
+        let liar = usize::from(players - 1);
+        lab.peers[liar].equivocate();
+        assert!(lab.pace(secs(40)) > 58.0);
+        for peer in 0..liar {
+            let notices = lab.peers[peer].client.take_notices();
+            assert_eq!(notices.iter().filter(|notice| **notice == Notice::Repairing).count(), 1);
+        }
+        assert_eq!(lab.events().len(), liar + 1, "somebody was accused: {}", lab.describe());
+        lab.assert_agree(0..=liar);
+    }
+}
+
+/// Both worlds agree, so only the checksum of the log shows that the room has been told otherwise.
+/// Without it the liar could play a match of their own in the room's log, and have it ruled true.
+#[test]
+fn a_peer_that_tells_the_room_something_else_is_found_out_at_once() {
+    let mut lab = Lab::playing(Mode::Rollback, 2, NetProfile::HOME);
+    lab.peers[1].rewrite(|message| match message {
+        ClientMessage::OwnInputs(batch) => {
+            batch.inputs.runs.iter_mut().for_each(|run| run.1.move_z = 100);
+        }
+        ClientMessage::StateHash(report) => report.log = None,
+        _ => {}
     });
-    assert_eq!(run_to_the_end(&mut lab), None);
-    assert!(
-        lab.hub.divergences() > 0
-            && lab.peers.iter().take(2).all(|peer| peer.client.seat().is_some())
-    );
-    lab.assert_agree(0..2);
+    // Inputs first move anyone after the three seconds of the countdown.
+    lab.run_until(ms(4_500), |lab| lab.peers[0].was_told(&Notice::Repairing));
+    lab.run(secs(5));
+    assert!(lab.controls(0));
+    lab.assert_agree(0..1);
+}
+
+#[test]
+fn a_witness_cannot_put_inputs_into_a_dropped_players_seat() {
+    let mut lab = Lab::playing(Mode::Rollback, 2, NetProfile::HOME);
+    lab.peers[0].hold(Input::NEUTRAL);
+    lab.peers[1].rewrite(|message| {
+        if let ClientMessage::EpochReport(report) = message {
+            let own_goal = Input { aim: 128, buttons: Buttons::KICK, ..Input::NEUTRAL };
+            report.witnessed.iter_mut().for_each(|(_, span)| span.runs.push(Run(10, own_goal)));
+        }
+    });
+    lab.run(secs(5));
+    lab.peers[0].kill();
+    lab.run(secs(3));
+    assert_eq!(lab.control(Seat::ALL[0]).len(), 2);
+    assert_eq!(lab.presses(Seat::ALL[0]), []);
+}
+
+/// Each packet brings a new input, so the link never looks dead. The room gets them all on time.
+#[test]
+fn a_peer_that_trickles_its_inputs_to_another_cannot_get_it_dropped() {
+    let mut lab = Lab::playing(Mode::Rollback, 2, NetProfile::HOME);
+    let mut packets = 0;
+    lab.peers[1].forge(move |_, mut packet| {
+        packets += 1;
+        // A few ticks a second, but all of them now and then.
+        if packets % 120 > 5 {
+            let first = packet.inputs.runs.first().filter(|_| packets % 12 == 0);
+            packet.inputs.runs = Vec::from_iter(first.map(|run| Run(1, run.1)));
+        }
+        vec![Packet { depth: i8::MIN, ..packet }.encode()]
+    });
+    assert!(lab.pace(secs(60)) > 55.0);
+    assert_eq!(lab.control(Seat::ALL[0]), [(Tick(0), true)]);
+    lab.assert_clean(0..2);
 }
 
 #[test]
@@ -126,45 +154,4 @@ fn a_peer_that_starves_another_cannot_get_it_dropped() {
     lab.run(secs(10));
     assert_eq!(lab.control(Seat::ALL[0]).len(), 1);
     lab.assert_clean(0..2);
-}
-
-#[test]
-fn false_hashes_cost_the_liar_the_seat_or_void_a_duel() {
-    for (mode, players) in MODES.into_iter().flat_map(|mode| [(mode, 3), (mode, 2)]) {
-        let mut lab = short_match(mode, players);
-        lab.peers[1].rewrite(|message| {
-            if let ClientMessage::StateHash(report) = message {
-                report.state = Summary { hash: Hex64(1), score: [0, 9], clock: 0, over: true };
-            }
-        });
-        assert_eq!(run_to_the_end(&mut lab).is_some(), players == 2);
-        assert_eq!(lab.peers[1].client.seat().is_some(), players == 2);
-        assert!(matches!(lab.peers[0].client.stage(), Stage::Over(result) if result.score[1] < 9));
-    }
-}
-
-#[test]
-fn a_hash_sent_ahead_of_time_is_not_taken_on_trust() {
-    let mut lab = short_match(Mode::Lockstep, 3);
-    let state = Summary { score: [0, 9], over: true, ..Summary::default() };
-    let early =
-        ClientMessage::from(StateHash { tick: Tick(600), round: 0, state }).encode(Codec::Compact);
-    lab.hub.send(lab.peers[1].port, Outgoing::Message(early), lab.now);
-    assert_eq!(run_to_the_end(&mut lab), None);
-    assert!(lab.log().end() > Tick(780));
-    lab.assert_agree(0..3);
-}
-
-#[test]
-fn a_player_who_reports_no_hashes_cannot_keep_a_match_from_ending() {
-    for mode in MODES {
-        let mut lab = short_match(mode, 2);
-        lab.peers[1].rewrite(|message| {
-            if let ClientMessage::StateHash(report) = message {
-                report.round = 99;
-            }
-        });
-        assert_eq!(run_to_the_end(&mut lab), None);
-        assert!(lab.log().end() < kickback_protocol::MAX_TICK);
-    }
 }

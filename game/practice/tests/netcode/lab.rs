@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use kickback_netcode::{Client, Incoming, NetProfile, Outgoing, Record, Request, Stage};
+use kickback_netcode::{Client, Incoming, NetProfile, Notice, Outgoing, Record, Request, Stage};
 use kickback_practice::{Autopilot, Hub, Port};
 use kickback_protocol::{
-    Arena, BotLevel, ClientMessage, Codec, Event, Hex64, Input, Log, MAX_SEATS, MatchmakingRequest,
-    Message, Mode, Name, RoomOptions, Seat, Tick,
+    Arena, BotLevel, ClientMessage, Codec, Event, Forward, Hex64, Input, Log, MAX_SEATS, MatchOver,
+    MatchmakingRequest, Message, Mode, Name, Packet, Presence, RoomOptions, Seat, Summary, Tick,
 };
 use kickback_relay::RoomConfig;
 use kickback_sim::World;
@@ -30,6 +30,10 @@ pub fn request(mode: Mode, players: u8, net: NetProfile) -> Request {
     Request { room: Some("TEST".parse().unwrap()), join, net, record: true, ..Request::default() }
 }
 
+pub fn message(message: impl Into<ClientMessage>) -> Outgoing {
+    Outgoing::Message(message.into().encode(Codec::Compact))
+}
+
 /// Changes, multiplies or swallows what a client sends.
 type Tamper = Box<dyn FnMut(Outgoing) -> Vec<Outgoing>>;
 
@@ -46,6 +50,13 @@ pub struct Peer {
     pub socket_stalled_until: Duration,
     pub direct: [bool; MAX_SEATS],
     pub clock_rate: f64,
+    /// Until then its process runs at only this share of that rate.
+    pub slowed: (Duration, f64),
+    /// The names that the room has given for the seats.
+    pub names: Vec<(Tick, Seat, Name)>,
+    /// It has lost its seat, and stayed in the room.
+    pub unseated: bool,
+    clock: Duration,
     /// Each time that confirmed ticks were undone without a desync: from which tick, back to which.
     pub undone: Vec<(Tick, Tick)>,
     confirmed: Tick,
@@ -61,6 +72,12 @@ impl Peer {
 
     pub fn tick(&self) -> Tick {
         self.client.stats().tick
+    }
+
+    /// Whether the room's last lobby message had it in control of a seat.
+    pub fn is_here(&self) -> bool {
+        let me = self.client.seat().and_then(|seat| self.client.lobby()?.player(seat));
+        me.is_some_and(|me| me.presence == Presence::Here)
     }
 
     pub fn kill(&mut self) {
@@ -87,10 +104,53 @@ impl Peer {
         }));
     }
 
+    /// Whatever its world is, it says that it has won 0:9.
+    pub fn claim_victory(&mut self) {
+        self.rewrite(|message| {
+            if let ClientMessage::StateHash(report) = message {
+                report.state = Summary { hash: Hex64(1), score: [0, 9], clock: 0, over: true };
+            }
+        });
+    }
+
+    /// Replaces each of its packets to other peers, direct or forwarded, with what `forge` makes of it.
+    pub fn forge(&mut self, mut forge: impl FnMut(Seat, Packet) -> Vec<Vec<u8>> + 'static) {
+        self.tamper = Some(Box::new(move |item| match &item {
+            Outgoing::Datagram(seat, bytes) => {
+                let forged = forge(*seat, Packet::decode(bytes).unwrap()).into_iter();
+                forged.map(|bytes| Outgoing::Datagram(*seat, bytes)).collect()
+            }
+            Outgoing::Message(bytes) => match ClientMessage::decode(bytes, Codec::Compact).unwrap()
+            {
+                ClientMessage::Forward(Forward { seat, packet }) => {
+                    let forged = forge(seat, Packet::decode(&packet).unwrap()).into_iter();
+                    forged.map(|packet| message(Forward { seat, packet })).collect()
+                }
+                _ => vec![item],
+            },
+            _ => vec![item],
+        }));
+    }
+
+    /// It tells each other peer that it runs another way, and the room the truth.
+    pub fn equivocate(&mut self) {
+        self.forge(|seat, mut packet| {
+            let move_x = [100, -100][seat.index() % 2];
+            packet.inputs.runs.iter_mut().for_each(|run| run.1.move_x = move_x);
+            vec![packet.encode()]
+        });
+    }
+
+    /// Whether it has been told this since the last call.
+    pub fn was_told(&mut self, notice: &Notice) -> bool {
+        self.client.take_notices().contains(notice)
+    }
+
     fn watch_records(&mut self) {
         for record in self.client.take_records() {
             match record {
                 Record::Start(_) => self.confirmed = Tick(0),
+                Record::Name { tick, seat, name } => self.names.push((tick, seat, name)),
                 Record::Desync { .. } => self.repairing = true,
                 Record::Tick { view, .. } => {
                     if view.tick != self.confirmed + 1 && !self.repairing {
@@ -154,6 +214,10 @@ impl Lab {
             socket_stalled_until: Duration::ZERO,
             direct: [true; MAX_SEATS],
             clock_rate: 1.0,
+            slowed: (Duration::ZERO, 1.0),
+            names: Vec::new(),
+            unseated: false,
+            clock: self.now,
             undone: Vec::new(),
             confirmed: Tick(0),
             repairing: false,
@@ -174,7 +238,9 @@ impl Lab {
             let stalled = partitioned || *now < peer.socket_stalled_until;
             let arrived = hub.take(peer.port).into_iter();
             let frozen = *now < peer.frozen_until;
-            let local = now.mul_f64(peer.clock_rate);
+            let share = if *now < peer.slowed.0 { peer.slowed.1 } else { 1.0 };
+            peer.clock += STEP.mul_f64(peer.clock_rate * share);
+            let local = peer.clock;
             for item in arrived {
                 match item {
                     Incoming::Datagram(..) if partitioned || frozen => {}
@@ -192,7 +258,9 @@ impl Lab {
             }
             peer.pilot.iter_mut().for_each(|pilot| pilot.drive(&mut peer.client));
             peer.client.set_direct(peer.direct);
+            let seated = peer.client.seat().is_some();
             peer.client.update(local);
+            peer.unseated |= seated && peer.client.seat().is_none();
             peer.watch_records();
             while let Some(item) = peer.client.poll(local) {
                 for item in peer.tamper.as_mut().map_or(vec![item.clone()], |tamper| tamper(item)) {
@@ -236,6 +304,29 @@ impl Lab {
             self.step();
         }
         self.now - start
+    }
+
+    /// Runs until `peer` has the result, which must be what the log gives.
+    #[track_caller]
+    pub fn run_to_the_true_result(&mut self, peer: usize) -> MatchOver {
+        self.run_until(secs(330), |lab| matches!(lab.peers[peer].client.stage(), Stage::Over(_)));
+        self.run(secs(1));
+        let Stage::Over(result) = self.peers[peer].client.stage() else { unreachable!() };
+        let mut world = World::new(self.peers[peer].client.game().unwrap().settings());
+        while world.tick() < self.log().end() {
+            world.step(&self.log().step(world.tick()));
+        }
+        let Summary { score, over, .. } = world.summary();
+        assert!(over, "the match was ended early: {}", self.describe());
+        assert_eq!(result, MatchOver { score, void: None, verified: true });
+        result
+    }
+
+    /// How many ticks a second the log grows by over this time.
+    pub fn pace(&mut self, time: Duration) -> f64 {
+        let before = self.log().end();
+        self.run(time);
+        f64::from(self.log().end().since(before)) / time.as_secs_f64()
     }
 
     pub fn stop_server(&mut self) {

@@ -1,8 +1,8 @@
 //! Rollback's clocks, links and epochs.
 
-use kickback_netcode::{NetProfile, Notice, Outgoing, Path, Stage, rollback::Packet};
+use kickback_netcode::{Failure, NetProfile, Notice, Outgoing, Path, Stage};
 use kickback_practice::Hub;
-use kickback_protocol::{Elimination, Input, MAX_TICK, Mode, Name, Seat, Tick};
+use kickback_protocol::{Elimination, Input, MAX_TICK, Mode, Name, Packet, Seat, Tick};
 
 use crate::lab::{Lab, ms, request, secs};
 
@@ -160,10 +160,7 @@ fn losing_a_peer_after_the_server_ends_the_match_with_a_message() {
     assert!(lab.peers[0].client.take_notices().contains(&Notice::Orphaned));
     lab.peers[1].kill();
     lab.run(secs(6));
-    assert_eq!(
-        lab.peers[0].client.stage(),
-        Stage::Failed("Lost the server, and then the link to another player.".into())
-    );
+    assert_eq!(lab.peers[0].client.stage(), Stage::Failed(Failure::PeerLost));
 }
 
 #[test]

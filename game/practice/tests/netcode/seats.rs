@@ -1,6 +1,6 @@
 //! Coming and going, in both modes: late joins, reconnects, hidden tabs, spectators and rematches.
 
-use kickback_netcode::{Incoming, NetProfile, Notice, Outgoing, Request, Stage};
+use kickback_netcode::{Failure, Incoming, NetProfile, Notice, Outgoing, Request, Stage};
 use kickback_practice::Hub;
 use kickback_protocol::{
     ClientMessage, Codec, Command, Elimination, Event, Hex64, Input, Message, Mode, Name, Refusal,
@@ -11,7 +11,7 @@ use kickback_relay::RoomConfig;
 use crate::lab::{Lab, MODES, ms, request, secs};
 
 fn refused(reason: Refusal) -> Stage {
-    Stage::Failed(reason.to_string())
+    Stage::Failed(Failure::Refused(reason.into()))
 }
 
 fn longest_stall(lab: &Lab, peer: usize) -> u32 {
@@ -150,16 +150,13 @@ fn a_seat_is_kept_for_30_seconds() {
 }
 
 #[test]
-fn a_lockstep_client_says_so_when_the_server_stays_away() {
+fn a_client_tries_for_as_long_as_its_seat_is_kept_and_then_says_so() {
     let mut lab = Lab::playing(Mode::Lockstep, 2, HOME);
     lab.stop_server();
-    lab.run(secs(1));
+    lab.run(secs(30));
     assert!(lab.peers[0].client.is_reconnecting());
-    lab.run(secs(15));
-    assert_eq!(
-        lab.peers[0].client.stage(),
-        Stage::Failed("Lost the connection to the server.".into())
-    );
+    lab.run(secs(3));
+    assert_eq!(lab.peers[0].client.stage(), Stage::Failed(Failure::ServerLost));
 }
 
 #[test]
@@ -208,7 +205,8 @@ fn a_spectator_whose_socket_was_broken_at_the_end_gets_the_result() {
         let mut lab = Lab::playing(mode, 2, HOME);
         let mut watch = request(mode, 2, HOME);
         watch.join.spectate = true;
-        let spectator = lab.add(watch);
+        // The second keeps the room open.
+        let [spectator, _] = [(); 2].map(|()| lab.add(watch.clone()));
         lab.run(secs(2));
         lab.peers[spectator].frozen_until = lab.now + secs(1);
         lab.hub.break_socket(lab.peers[spectator].port, lab.now);
@@ -339,7 +337,5 @@ fn a_message_from_the_server_that_makes_no_sense_gets_a_sentence() {
     let now = lab.now;
     lab.peers[0].client.deliver(Incoming::Message(vec![1, 2, 3]), now);
     lab.run(secs(1));
-    assert!(
-        matches!(lab.peers[0].client.stage(), Stage::Failed(why) if why.starts_with("The server speaks another protocol"))
-    );
+    assert!(matches!(lab.peers[0].client.stage(), Stage::Failed(Failure::Protocol(_))));
 }

@@ -150,7 +150,7 @@ fn tell(client: &mut Client, status: &ProgressBar, shown: &mut [u8; 2]) -> anyho
     for notice in client.take_notices() {
         anyhow::ensure!(
             notice != Notice::Unseated,
-            "unseated: this world kept differing from the majority's"
+            "unseated: this world was still wrong after a repair"
         );
         status.suspend(|| eprintln!("{notice}"));
     }

@@ -108,7 +108,7 @@ impl Player {
             self.send(Ping { sent: turn, ..Ping::default() }).await?;
         }
         if tick.0.is_multiple_of(HASH_INTERVAL) {
-            self.send(StateHash { tick, round: 0, state: Summary::default() }).await?;
+            self.send(StateHash { tick, round: 0, state: Summary::default(), log: None }).await?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ const SLACK: u32 = 12;
 
 /// All in ticks.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Timing {
+pub(super) struct Timing {
     pub delay: u8,
     pub window: u8,
     /// What an input takes to reach the furthest peer.
@@ -28,13 +28,16 @@ impl Timing {
             .clone()
             .map(|ping| if ping.peer_rtt_ms > 0 { ping.peer_rtt_ms } else { ping.rtt_ms });
         let one_way = u32::from(rtts.max().unwrap_or(0)) * TICKS_PER_SECOND / 2000;
+        // Inputs may have to come through the room, whatever a peer makes of the direct link.
+        let to_room = pings.clone().map(|ping| u32::from(ping.rtt_ms)).max().unwrap_or(0);
+        let longest_way = one_way.max(to_room * TICKS_PER_SECOND / 1000);
         let step_us = pings.map(|ping| u32::from(ping.step_us)).max().unwrap_or(0);
         let affordable = BUDGET_US / step_us.max(1);
 
         // One tick is hardly felt and takes the edge off every correction. A LAN needs not even that.
         let delay =
             one_way.saturating_sub(COMFORTABLE_DEPTH.min(affordable / 2)).max(one_way.min(1));
-        let window = affordable.max(one_way + SLACK).min(MAX_WINDOW.into());
+        let window = affordable.max(longest_way + SLACK).min(MAX_WINDOW.into());
         Timing { delay: delay.min(MAX_DELAY.into()) as u8, window: window as u8, one_way }
     }
 

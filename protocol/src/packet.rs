@@ -1,7 +1,8 @@
 //! The one packet that peers exchange: the sender's unacknowledged inputs.
 
-use kickback_protocol::{MAX_PACKET, Span, Tick};
 use serde::{Deserialize, Serialize};
+
+use crate::{MAX_PACKET, Seal, Span, Tick};
 
 /// What a peer sends each other peer on every tick. Any one that arrives makes up for all before it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +17,8 @@ pub struct Packet {
     pub ack: Tick,
     /// The sender's inputs, from the first that the receiver has not acknowledged.
     pub inputs: Span,
+    /// Over the sender's inputs of this epoch, up to the last one in this packet.
+    pub seal: Seal,
 }
 
 impl Packet {

@@ -1,0 +1,310 @@
+//! The room's side of rollback. It assembles the log from each peer's own inputs, and ends the
+//! epoch whenever the set of players must change, so that ggrs never sees a peer come or go.
+//!
+//! An epoch is cut at the last tick for which every remaining peer has made an input. Nobody can
+//! have confirmed a later one. A departed seat gets the inputs that it sent to the room, then those
+//! that the others witnessed, then its last movement held, which is what they predicted.
+
+mod pace;
+mod peer;
+mod probation;
+mod timing;
+
+use std::time::Duration;
+
+use kickback_protocol::{
+    EpochReport, EpochStart, EpochStop, Hex64, Input, MAX_CHUNK_TICKS, MAX_SEATS, MAX_TICK,
+    Message, OwnInputs, Presence, Refusal, Refused, Seat, ServerMessage, Step, TICK, Tick,
+};
+
+use self::{
+    pace::UPLOAD_LAG,
+    peer::{Part, Peer},
+    probation::{Exit, Probation},
+    timing::Timing,
+};
+use crate::{ledger::Ledger, roster::Roster, table::Table};
+
+/// How often the room looks for peers to give up on.
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+/// Levelling speeds a clock up by at most 5%, so no honest peer is faster than this.
+const FASTEST_CLOCK: f64 = 1.06;
+/// A follower's hash is on time if the log is no further past it than this and a round trip: its
+/// jitter buffer, one batch, and a little more.
+const FOLLOWING_LAG: Duration = Duration::from_millis(600);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    /// The peers play. There are none while every player is away, which pauses the match.
+    Running,
+    /// The room said stop then, and waits for the peers' reports.
+    Stopping(Duration),
+    /// The epoch is cut. The next may begin then, when the clock has caught up with the log.
+    Cut(Duration),
+}
+
+pub(crate) struct Epochs {
+    first: u32,
+    epoch: u32,
+    start: Tick,
+    started: Duration,
+    timing: Timing,
+    phase: Phase,
+    peers: Vec<Peer>,
+    looked: Duration,
+    probations: [Probation; MAX_SEATS],
+    /// The most strikes of a late joiner who has been a nuisance. Newcomers start with
+    /// these, or a new seat would wipe the record clean.
+    newcomer_strikes: u32,
+    joined_late: [bool; MAX_SEATS],
+    /// How much longer than its round trip each seat has lately taken to answer stops.
+    dawdled: [Duration; MAX_SEATS],
+    /// Until when a seat (the first index) is sent the room's copy of another's inputs.
+    copying_until: [[Duration; MAX_SEATS]; MAX_SEATS],
+}
+
+impl Epochs {
+    /// Epochs count from a number that the match's id gives, so that a late message from the match
+    /// before names none of this one's.
+    pub fn new(id: Hex64, now: Duration) -> Epochs {
+        let first = u32::from(id.0 as u16) << 8;
+        Epochs {
+            first,
+            epoch: first,
+            start: Tick(0),
+            started: now,
+            timing: Timing::default(),
+            phase: Phase::Cut(now),
+            peers: Vec::new(),
+            looked: now,
+            probations: [Probation::new(0, now); MAX_SEATS],
+            newcomer_strikes: 0,
+            joined_late: [false; MAX_SEATS],
+            dawdled: Default::default(),
+            copying_until: Default::default(),
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Duration> {
+        match self.phase {
+            Phase::Cut(until) => Some(until),
+            _ => (!self.peers.is_empty()).then(|| self.looked + WATCH_INTERVAL),
+        }
+    }
+
+    pub fn has_peer(&self, seat: Seat) -> bool {
+        self.peers.iter().any(|peer| peer.seat == seat && !peer.is_dropped())
+    }
+
+    /// Someone has taken `seat` while the match runs.
+    pub fn admit(&mut self, seat: Seat, now: Duration) {
+        self.probations[seat.index()] = Probation::new(self.newcomer_strikes, now);
+        (self.joined_late[seat.index()], self.dawdled[seat.index()]) = (true, Duration::ZERO);
+    }
+
+    /// The player in `seat` asks for control. With nobody to hold up, they need not wait.
+    pub fn may_enter(&mut self, seat: Seat, now: Duration) -> bool {
+        let paused = self.phase == Phase::Running && self.peers.is_empty();
+        self.probations[seat.index()].ask(now) || paused
+    }
+
+    /// The player in `seat` has reported the hash of `tick`.
+    pub fn hash_reported(
+        &mut self,
+        seat: Seat,
+        tick: Tick,
+        log_end: Tick,
+        roster: &Roster,
+        now: Duration,
+    ) {
+        let on_time =
+            tick <= log_end && TICK * log_end.since(tick) <= FOLLOWING_LAG + roster.rtt(seat);
+        self.probations[seat.index()].report(tick, on_time, now);
+    }
+
+    pub fn upload(
+        &mut self,
+        seat: Seat,
+        batch: OwnInputs,
+        ledger: &Ledger,
+        table: &mut Table,
+        now: Duration,
+    ) -> Result<(), Refused> {
+        // A peer that plays makes its own log, even if it has been dropped meanwhile. It fetches the
+        // room's again when it hears that the epoch has stopped.
+        if (self.first..=self.epoch).contains(&batch.epoch)
+            && let Some(link) = table.members.link_in_seat(seat)
+        {
+            link.following = false;
+        }
+        let elapsed = (now - self.started).div_duration_f64(TICK);
+        let limit = self.start + (elapsed * FASTEST_CLOCK) as u32 + UPLOAD_LAG;
+        let Some(peer) = self.playing_peer(seat, batch.epoch) else { return Ok(()) };
+        let added = peer.upload(&batch.inputs, limit, now).ok_or_else(|| {
+            Refused::because(Refusal::Violation, "inputs with a gap, or from the future")
+        })?;
+        let is_missing = |other: &Seat| *other != seat && batch.missing.contains(other);
+        peer.missing = Seat::ALL.into_iter().filter(is_missing).collect();
+        self.copy_inputs(seat, added > 0, ledger.log.end(), &mut table.members, now);
+        Ok(())
+    }
+
+    pub fn report(&mut self, seat: Seat, report: EpochReport, roster: &Roster, now: Duration) {
+        if let Phase::Stopping(asked) = self.phase
+            && let Some(peer) = self.playing_peer(seat, report.epoch)
+        {
+            peer.part = Part::Stopped(report);
+            self.answered_after(seat, now - asked, roster);
+        }
+    }
+
+    /// A reconnected player is still playing `epoch`. If that epoch still runs, returns the first of
+    /// their inputs that the room lacks.
+    pub fn resume(&mut self, seat: Seat, epoch: u32, now: Duration) -> Option<Tick> {
+        let running = self.phase == Phase::Running;
+        let peer = self.playing_peer(seat, epoch).filter(|_| running)?;
+        peer.heard = now;
+        Some(peer.inputs.end())
+    }
+
+    /// The player in `seat` has left, or has a new connection that knows nothing of this epoch.
+    pub fn forget(&mut self, seat: Seat, now: Duration) {
+        self.drop_peer(seat, Exit::Known, now);
+    }
+
+    pub fn advance(&mut self, ledger: &mut Ledger, table: &mut Table, now: Duration) {
+        let uploaded = self.peers.iter().map(|peer| peer.inputs.end()).min();
+        self.assemble(uploaded.unwrap_or_default(), ledger, table);
+        if ledger.log.end() >= MAX_TICK {
+            self.phase = Phase::Running;
+        } else {
+            self.change_epoch(ledger, table, now);
+        }
+        self.looked = now;
+    }
+
+    fn change_epoch(&mut self, ledger: &mut Ledger, table: &mut Table, now: Duration) {
+        if self.phase == Phase::Running {
+            if !self.peers.is_empty() {
+                self.charge_peers(&table.roster, now);
+                self.drop_laggards(&mut table.roster, now);
+            }
+            if self.is_outdated(ledger, &table.roster) {
+                self.stop(ledger, table, now);
+            }
+        }
+        if let Phase::Stopping(asked) = self.phase
+            && self.all_answered(asked, &mut table.roster, now)
+        {
+            self.cut(ledger, table);
+        }
+        if matches!(self.phase, Phase::Cut(until) if now >= until) {
+            self.begin(ledger, table, now);
+        }
+    }
+
+    /// Whether the running epoch no longer suits the roster or the links.
+    fn is_outdated(&self, ledger: &Ledger, roster: &Roster) -> bool {
+        // A peer without a socket plays on for as long as the others hear it.
+        let excused = |seat| roster.presence(seat) == Some(Presence::Gone) && self.has_peer(seat);
+        let seats = self.peers.iter().map(|peer| peer.seat);
+        ledger.has_events(roster, excused)
+            || self.peers.iter().any(Peer::is_dropped)
+            || (self.peers.len() > 1 && self.timing.is_outgrown(Timing::measure(seats, roster)))
+    }
+
+    fn playing_peer(&mut self, seat: Seat, epoch: u32) -> Option<&mut Peer> {
+        let peer = self.peers.iter_mut().find(|peer| peer.seat == seat)?;
+        (epoch == self.epoch && matches!(peer.part, Part::Playing)).then_some(peer)
+    }
+
+    fn drop_peer(&mut self, seat: Seat, exit: Exit, now: Duration) {
+        if let Some(peer) = self.peers.iter_mut().find(|peer| peer.seat == seat) {
+            peer.part = Part::Dropped;
+        }
+        let probation = &mut self.probations[seat.index()];
+        if probation.exit(exit, now) && self.joined_late[seat.index()] {
+            self.newcomer_strikes = self.newcomer_strikes.max(probation.strikes);
+        }
+    }
+
+    fn stop(&mut self, ledger: &Ledger, table: &mut Table, now: Duration) {
+        self.phase = Phase::Stopping(now);
+        let stop = EpochStop { epoch: self.epoch, log_end: ledger.log.end() };
+        let is_peer = |seat| self.peers.iter().any(|peer| Some(peer.seat) == seat);
+        table.members.send_where(|member| is_peer(member.seat), stop);
+    }
+
+    fn cut(&mut self, ledger: &mut Ledger, table: &mut Table) {
+        let (mut dropped, remaining): (Vec<_>, Vec<_>) =
+            self.peers.iter_mut().partition(|peer| peer.is_dropped());
+        for peer in &mut dropped {
+            ledger.interrupt(peer.seat);
+            for witness in &remaining {
+                let Part::Stopped(report) = &witness.part else { continue };
+                let span = report.witnessed.iter().find(|(seat, _)| *seat == peer.seat);
+                let seal = report.seals.iter().find(|(seat, _)| *seat == peer.seat);
+                if let Some(((_, span), (_, seal))) = span.zip(seal) {
+                    peer.add_witnessed(span, *seal);
+                }
+            }
+        }
+        let cut = remaining.iter().map(|peer| peer.inputs.end()).min().unwrap_or_default();
+        self.assemble(cut, ledger, table);
+
+        // Peers may run a little ahead in each epoch, which must not add up from one to the next.
+        let played = TICK * (ledger.log.end().since(self.start) + 1);
+        self.phase = Phase::Cut(self.started + played.div_f64(FASTEST_CLOCK));
+    }
+
+    fn assemble(&self, end: Tick, ledger: &mut Ledger, table: &mut Table) {
+        let from = ledger.log.end();
+        for tick in from.until(end) {
+            let mut step = Step::default();
+            for peer in &self.peers {
+                step.inputs[peer.seat.index()] = peer.inputs.at(tick);
+            }
+            ledger.log.push(&step);
+        }
+        publish(from, ledger, table);
+    }
+
+    /// Logs one tick that holds the changes of seat, and starts a session after it.
+    fn begin(&mut self, ledger: &mut Ledger, table: &mut Table, now: Duration) {
+        let from = ledger.log.end();
+        let mut step = Step { events: ledger.take_events(table), ..ledger.log.step(from) };
+        let (seats, others): (Vec<_>, Vec<_>) =
+            Seat::ALL.into_iter().partition(|&seat| ledger.is_played(seat));
+        for &seat in &others {
+            step.inputs[seat.index()] = Input::NEUTRAL;
+            self.drop_peer(seat, Exit::Known, now);
+        }
+        if from < MAX_TICK {
+            ledger.log.push(&step);
+        }
+        publish(from, ledger, table);
+
+        self.epoch += 1;
+        self.peers.clear();
+        (self.start, self.started, self.phase) = (ledger.log.end(), now, Phase::Running);
+        self.timing = Timing::measure(seats.iter().copied(), &table.roster);
+        let Timing { delay, window, .. } = self.timing;
+        let start = EpochStart { epoch: self.epoch, tick: self.start, seats, delay, window };
+        for &seat in &start.seats {
+            let secret = table.members.in_seat(seat).map(|member| member.secret);
+            self.peers.push(Peer::new(seat, secret.unwrap_or_default(), &start, &ledger.log, now));
+            self.probations[seat.index()].enter(from > Tick(0), now);
+        }
+        table.members.send_where(|member| member.seat.is_some(), start);
+    }
+}
+
+/// Sends the log from `from` on to those who follow it.
+fn publish(from: Tick, ledger: &Ledger, table: &mut Table) {
+    for from in (from.0..ledger.log.end().0).step_by(MAX_CHUNK_TICKS as usize).map(Tick) {
+        let chunk = |codec| {
+            ServerMessage::from(ledger.log.chunk(from, from + MAX_CHUNK_TICKS)).encode(codec)
+        };
+        table.members.send_to_followers(chunk);
+    }
+}

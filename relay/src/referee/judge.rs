@@ -1,0 +1,108 @@
+//! Rules on claims by simulating the log, whenever the room would otherwise have to take someone's
+//! word. However many players claim otherwise, the simulation is right.
+
+use kickback_protocol::{HASH_INTERVAL, Log, MAX_SEATS, Seat, Tick};
+
+use super::{
+    Agreed, Verdict,
+    ballots::{Ballot, Ballots, Claim},
+    truth::Truth,
+};
+
+pub(super) struct Judge {
+    pub truth: Truth,
+    /// Claims that wait for the simulation to reach their tick.
+    doubted: Vec<Claim>,
+    /// For each seat that was told to repair, the tick that it must now get right.
+    repairing: [Option<Tick>; MAX_SEATS],
+}
+
+impl Judge {
+    pub fn new(truth: Truth) -> Judge {
+        Judge { truth, doubted: Vec::new(), repairing: [None; MAX_SEATS] }
+    }
+
+    pub fn is_repairing(&self, seat: Seat) -> bool {
+        self.repairing[seat.index()].is_some()
+    }
+
+    /// Drops what is pending against the seat's player.
+    pub fn forget(&mut self, seat: Seat) {
+        self.doubted.retain(|claim| claim.seat != seat);
+        self.repairing[seat.index()] = None;
+    }
+
+    /// Takes a claim whose ballot has closed. It is checked if that is free, or if it says that the
+    /// match is over: others must not be able to keep a match going by being quicker.
+    pub fn hear_late(&mut self, claim: Claim) {
+        let waits = self.doubted.iter().any(|other| other.seat == claim.seat);
+        if claim.tick <= self.truth.end() || (claim.state.over && !waits) {
+            self.doubt(claim);
+        }
+    }
+
+    /// Takes a closed ballot. `everyone` says whether all who have played in the match are in it.
+    pub fn hear(
+        &mut self,
+        ballot: Ballot,
+        everyone: bool,
+        log: &Log,
+        agreed: &mut Agreed,
+    ) -> Option<Verdict> {
+        let checksum = log.checksum(ballot.tick);
+        let same_log =
+            ballot.claims.iter().all(|claim| claim.log.is_none() || claim.log == checksum);
+        match ballot.unanimous().filter(|_| same_log) {
+            Some(state) if everyone => {
+                *agreed = Agreed { tick: ballot.tick, state };
+                return state.over.then_some(Verdict::Over);
+            }
+            // Nothing hangs on it yet, and whoever is missing may speak at the end.
+            Some(state) if !state.over => agreed.tick = ballot.tick,
+            _ => ballot.claims.into_iter().for_each(|claim| self.doubt(claim)),
+        }
+        None
+    }
+
+    /// The next verdict that the simulation so far calls for.
+    pub fn rule(&mut self, ballots: &mut Ballots, agreed: &mut Agreed) -> Option<Verdict> {
+        while let Some(place) = self.doubted.iter().position(|claim| claim.tick <= self.truth.end())
+        {
+            let claim = self.doubted.remove(place);
+            if let Some(verdict) = self.check(claim, ballots) {
+                return Some(verdict);
+            }
+        }
+        let state = self.truth.at(self.truth.end())?;
+        if state.over || self.truth.end() > agreed.tick {
+            *agreed = Agreed { tick: self.truth.end(), state };
+        }
+        state.over.then_some(Verdict::Over)
+    }
+
+    fn doubt(&mut self, claim: Claim) {
+        self.truth.want(claim.tick);
+        self.doubted.push(claim);
+    }
+
+    fn check(&mut self, claim: Claim, ballots: &mut Ballots) -> Option<Verdict> {
+        let Claim { seat, tick, .. } = claim;
+        if claim.round != ballots.round(Some(seat)) {
+            return None;
+        }
+        let repairing = &mut self.repairing[seat.index()];
+        if self.truth.at(tick) == Some(claim.state) {
+            repairing.take_if(|disputed| tick >= *disputed);
+            return None;
+        }
+        // A first difference may be another peer's doing. After a repair the player has simulated
+        // the room's own log, so nobody else can be the cause.
+        if repairing.replace(tick).is_some() {
+            return Some(Verdict::Unseat { tick, seats: vec![seat] });
+        }
+        ballots.next_round([seat]);
+        let from = tick - HASH_INTERVAL;
+        let hash = self.truth.at(from).unwrap_or_default().hash;
+        Some(Verdict::Repair { tick, from, hash, seat: Some(seat) })
+    }
+}
