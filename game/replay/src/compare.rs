@@ -1,7 +1,7 @@
 //! Finds the first tick at which a file differs from another, or from a re-simulation of its log.
 
 use kickback_protocol::{Hex64, Seat, Settings, Step, Tick};
-use kickback_sim::{Body, Difference, FINGERPRINT, Scene, World};
+use kickback_sim::{Body, Difference, Scene, World};
 use serde::Serialize;
 
 use crate::{
@@ -60,10 +60,12 @@ struct Walk<'a> {
 impl Replay {
     /// Re-simulates the log, and checks the hashes, the track and any exact states against it.
     /// `progress` hears of each tick.
+    ///
+    /// A file with another fingerprint is tried too: a fingerprint can change while the simulation
+    /// stays the same, and only the comparison tells.
     pub fn verify(&mut self, mut progress: impl FnMut(Tick)) -> Result<Verified, Error> {
         let info = &self.info;
-        let arena = info.arena.parse().ok().filter(|_| info.fingerprint == FINGERPRINT);
-        let arena = arena.ok_or(Error::OtherRules(info.fingerprint))?;
+        let arena = info.arena.parse().map_err(|_| Error::UnknownArena(info.arena.clone()))?;
         let mut world = World::new(Settings { arena, seed: info.seed, seconds: info.seconds });
         let scene = world.view().scene;
         let (mut walk, mut hashes) = (Walk { scene: &scene, alike: Tick(0) }, 0);

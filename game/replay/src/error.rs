@@ -1,8 +1,5 @@
 //! Why a file cannot be opened, played or verified, in words for players.
 
-use kickback_protocol::Hex64;
-use kickback_sim::FINGERPRINT;
-
 use crate::format::{MAX_FILE_BYTES, VERSION};
 
 /// Why a file cannot be used.
@@ -29,12 +26,12 @@ pub enum Error {
     /// It has no track to show.
     #[error("this is a desync report, which cannot be played: give it to `kickback-replay diff`")]
     Report,
-    /// It was recorded under the rules with this fingerprint.
+    /// It was played in this arena, which this build does not have.
     #[error(
-        "this was recorded under other rules ({0}; this build has {FINGERPRINT}), so it cannot be \
-         verified here, though a replay can still be watched"
+        "this was recorded under other rules: this build has no arena \"{0}\", so it cannot verify \
+         the file, though a replay can still be watched"
     )]
-    OtherRules(Hex64),
+    UnknownArena(String),
 }
 
 /// Refuses a file as damaged unless `holds`.

@@ -55,6 +55,9 @@ fn exercise(file: &[u8]) {
     if let Ok(comparison) = replay.diff(&mut copy) {
         assert_eq!(comparison.mismatch, None, "a file differs from itself");
     }
+    if let Ok(goals) = replay.goals() {
+        assert!(goals.iter().all(|scored| !(scored.bot && scored.name.is_some())));
+    }
     for tick in Tick(0).until(replay.info().ticks + 2).step_by(13) {
         let Ok(view) = replay.view(tick.0 as f32 + 0.5) else { continue };
         assert_eq!(view.bodies.len(), view.scene.moving.len());

@@ -10,6 +10,7 @@ mod fuzzing;
 mod playback;
 mod reader;
 mod recorder;
+mod scoresheet;
 #[cfg(not(target_family = "wasm"))]
 mod sink;
 
@@ -19,6 +20,7 @@ pub use format::MAX_FILE_BYTES;
 pub use fuzzing::fuzz;
 pub use reader::{Ending, Info, Replay};
 pub use recorder::Recorder;
+pub use scoresheet::ScoredGoal;
 #[cfg(not(target_family = "wasm"))]
 pub use sink::FileSink;
 

@@ -99,6 +99,13 @@ impl Replay {
         Ok(view)
     }
 
+    /// The match clock at `tick`, or at the nearest that the file has: ticks of play, without
+    /// countdowns and celebrations.
+    pub fn clock(&mut self, tick: Tick) -> Result<u32, Error> {
+        let seen = self.track.at(tick.clamp(Tick(1), self.info.ticks))?;
+        Ok(seen.ok_or(Error::Report)?.0.clock)
+    }
+
     /// The view at a whole tick, with nothing moving and no effects.
     fn still(&mut self, tick: Tick) -> Result<View, Error> {
         let scene = self.track.scene.clone();
@@ -108,7 +115,7 @@ impl Replay {
             clock: frame.clock,
             remaining: frame.remaining,
             phase: load(frame.phase)?,
-            goals: self.info.goals.iter().copied().take_while(|goal| goal.tick <= tick).collect(),
+            goals: self.scoresheet.goals(tick),
         };
         let characters = frame.load_characters(&scene)?;
         let bodies = poses.iter().map(load_pose).collect();

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, fs::File, io::Read, path::Path, sync::Arc};
 
-use kickback_protocol::{Hex64, Name, Seat, Tick};
+use kickback_protocol::{Hex64, Name, Seat, Tick, clean_line};
 use kickback_sim::{Goal, Scene};
 use serde::Serialize;
 
@@ -15,14 +15,14 @@ use crate::{
         v1::{self, Block, End, Entry, Packed, SEGMENT_TICKS},
     },
     playback::Track,
+    scoresheet::Scoresheet,
 };
 
 // Compression lets a small file stand for a huge one, so its contents have limits of their own,
 // each many times what a match needs.
 const MAX_TICKS: usize = 1 << 16;
 const MAX_BLOCKS: usize = 1 << 14;
-const MAX_GOALS: usize = 1 << 10;
-const MAX_NAMES: usize = 1 << 12;
+pub const MAX_NAMES: usize = 1 << 12;
 /// Unpacked, of the parts that are read on opening.
 const MAX_LOG_BYTES: u64 = 8 << 20;
 /// Unpacked, of the parts that are read one at a time.
@@ -37,7 +37,7 @@ pub struct Replay {
     pub(crate) log: Vec<Entry>,
     pub(crate) track: Track,
     pub(crate) exact: BTreeMap<Tick, Packed>,
-    names: Vec<(Tick, Seat, Name)>,
+    pub(crate) scoresheet: Scoresheet,
 }
 
 /// What a file holds.
@@ -65,7 +65,7 @@ pub struct Info {
     pub ticks: Tick,
     /// The score then.
     pub score: [u8; 2],
-    /// The goals, in order.
+    /// The goals that stand, in order. [`Replay::goals`] tells more about them.
     pub goals: Vec<Goal>,
     /// The last player in each seat that had one.
     pub players: Vec<(Seat, Name)>,
@@ -161,13 +161,6 @@ impl Replay {
         &self.info
     }
 
-    /// Who was in `seat` at `tick`. Before the first name that it learnt, that name stands.
-    pub fn name(&self, seat: Seat, tick: Tick) -> Option<&Name> {
-        let mut names = self.names.iter().filter(|name| name.1 == seat);
-        let latest = names.clone().rfind(|name| name.0 <= tick);
-        latest.or_else(|| names.next()).map(|name| &name.2)
-    }
-
     fn new(header: v1::Header) -> Result<Replay, Error> {
         // An arena that the game has since dropped is still drawn from the scene in the file.
         let scene: Scene = header.scene.load(header.arena.parse().unwrap_or_default())?;
@@ -189,7 +182,8 @@ impl Replay {
             desync: header.desync.map(Tick),
         };
         let track = Track::new(Arc::new(scene), header.scene);
-        Ok(Replay { info, log: Vec::new(), track, exact: BTreeMap::new(), names: Vec::new() })
+        let scoresheet = Scoresheet::default();
+        Ok(Replay { info, log: Vec::new(), track, exact: BTreeMap::new(), scoresheet })
     }
 
     fn add(&mut self, block: Block, budget: &mut Budget) -> Result<(), Error> {
@@ -204,9 +198,10 @@ impl Replay {
                 self.track.add(Tick(first), entries.len(), frames);
                 self.log.truncate(kept);
                 self.log.extend(entries);
-                require(self.names.len() + names.len() <= MAX_NAMES, "it has too many names")?;
+                let name_count = self.scoresheet.name_count() + names.len();
+                require(name_count <= MAX_NAMES, "it has too many names")?;
                 for (tick, seat, name) in names {
-                    self.names.push((Tick(tick), load(seat)?, Name::new(&name)));
+                    self.scoresheet.add_name(Tick(tick), load(seat)?, Name::new(&name));
                 }
             }
             Block::Exact(tick, bodies) => {
@@ -222,13 +217,10 @@ impl Replay {
         self.info.score = self.log.last().ok_or(Error::Empty)?.score;
         self.info.ticks = Tick(self.log.len() as u32);
         for (entry, tick) in self.log.iter().zip((1..).map(Tick)) {
-            for &(team, scorer) in &entry.goals {
-                require(self.info.goals.len() < MAX_GOALS, "it has too many goals")?;
-                let (team, scorer) = (load(team)?, scorer.map(load).transpose()?);
-                self.info.goals.push(Goal { tick, team, scorer });
-            }
+            self.scoresheet.add_entry(tick, entry)?;
         }
-        let last = |seat| Some((seat, self.name(seat, Tick(u32::MAX))?.clone()));
+        self.info.goals = self.scoresheet.goals(self.info.ticks);
+        let last = |seat| Some((seat, self.scoresheet.name(seat, self.info.ticks)?.clone()));
         self.info.players = Seat::ALL.into_iter().filter_map(last).collect();
         Ok(())
     }
@@ -244,7 +236,7 @@ impl Budget {
     }
 }
 
-/// Text from a file, made safe for a terminal.
+/// Text from a file, made safe for a terminal and for the screen.
 fn printable(text: &str) -> String {
-    text.chars().filter(|c| !c.is_control()).take(MAX_TEXT).collect()
+    clean_line(text).chars().take(MAX_TEXT).collect()
 }

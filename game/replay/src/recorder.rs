@@ -1,15 +1,18 @@
 //! Turns confirmed ticks into bytes that are only ever appended. It has no clock and no file.
 
-use std::{env::consts, iter, mem, sync::Arc};
+use std::{collections::HashSet, env::consts, iter, mem, sync::Arc};
 
-use kickback_protocol::{GameStart, Hex64, Lobby, Log, MAX_SEATS, MatchOver, Name, Step, Tick};
+use kickback_protocol::{GameStart, Hex64, Log, MatchOver, Name, Seat, Step, Tick};
 use kickback_sim::{FINGERPRINT, View};
 
-use crate::format::{
-    self,
-    convert::{store_exact, store_pose},
-    motion::Motion,
-    v1::{Block, End, Entry, Frame, Header, Packed, SEGMENT_TICKS, Scene, Segment},
+use crate::{
+    format::{
+        self,
+        convert::{store_exact, store_pose},
+        motion::Motion,
+        v1::{Block, End, Entry, Frame, Header, Packed, SEGMENT_TICKS, Scene, Segment},
+    },
+    reader::MAX_NAMES,
 };
 
 /// A segment ends early once it has this many moves, so that compressing it takes a small part of
@@ -20,7 +23,8 @@ const SEGMENT_MOVES: usize = 6000;
 pub struct Recorder {
     /// Its scene is empty until the first tick.
     header: Header,
-    names: [Option<Name>; MAX_SEATS],
+    /// Those that are in the file, or in `segment`.
+    names: HashSet<(Tick, Seat, Name)>,
     /// The latest tick recorded.
     tick: Tick,
     segment: Segment,
@@ -49,7 +53,7 @@ impl Recorder {
         Recorder {
             motion: Motion::new(&header.scene),
             header,
-            names: Default::default(),
+            names: HashSet::new(),
             tick: Tick(0),
             segment: Segment::default(),
             frames: Vec::new(),
@@ -57,14 +61,22 @@ impl Recorder {
         }
     }
 
-    /// Notes who is in each seat from now on. Only changes are stored.
-    pub fn names(&mut self, lobby: &Lobby) {
+    /// Notes who held `seat` from `tick` on, which may be long past or yet to come.
+    ///
+    /// A repeat is not stored, nor a name beyond the most that a reader takes: whoever renames
+    /// themselves without end must not make the others' files unreadable.
+    pub fn name(&mut self, tick: Tick, seat: Seat, name: &Name) {
+        if self.names.len() < MAX_NAMES && self.names.insert((tick, seat, name.clone())) {
+            self.segment.names.push((tick.0, seat.into(), name.to_string()));
+        }
+    }
+
+    /// Notes who is in each seat of `lobby` from now on.
+    pub fn names(&mut self, lobby: &kickback_protocol::Lobby) {
         for player in &lobby.players {
-            let known = &mut self.names[player.player_id.index()];
-            if known.as_ref() != Some(&player.name) {
-                *known = Some(player.name.clone());
-                let name = player.name.to_string();
-                self.segment.names.push((self.tick.0, player.player_id.into(), name));
+            let of_seat = self.names.iter().filter(|name| name.1 == player.player_id);
+            if of_seat.max_by_key(|name| name.0).is_none_or(|name| name.2 != player.name) {
+                self.name(self.tick, player.player_id, &player.name);
             }
         }
     }
@@ -150,7 +162,11 @@ impl Recorder {
 
     /// Makes the next [`take_bytes`](Recorder::take_bytes) include every tick so far.
     pub fn flush(&mut self) {
-        if !self.frames.is_empty() {
+        if self.frames.is_empty() {
+            // Names that came after the last tick go in a segment that replaces no tick.
+            self.segment.first = self.tick.0 + 1;
+        }
+        if self.tick > Tick(0) && !(self.frames.is_empty() && self.segment.names.is_empty()) {
             let (segment, frames) = (mem::take(&mut self.segment), mem::take(&mut self.frames));
             let block = Block::Segment(Packed::new(&segment), Some(Packed::new(&frames)));
             block.append_to(&mut self.bytes);
@@ -162,4 +178,69 @@ fn begin(header: &Header) -> Vec<u8> {
     let mut file = format::preamble();
     Block::Header(Packed::new(header)).append_to(&mut file);
     file
+}
+
+#[cfg(test)]
+mod tests {
+    use kickback_protocol::{Arena, Event, Mode};
+    use kickback_sim::World;
+
+    use super::*;
+    use crate::{Ending, Error, Replay};
+
+    /// One second on the table, under a header that `edit` has changed.
+    fn recorded(edit: impl FnOnce(&mut Header), over: Option<&MatchOver>) -> Replay {
+        let start = GameStart {
+            match_id: Hex64(1),
+            player_id: None,
+            token: None,
+            mode: Mode::Lockstep,
+            strict: false,
+            arena: Arena::Table,
+            seed: 1,
+            seconds: 60,
+            log_end: None,
+            round: 0,
+        };
+        let (mut world, mut recorder) = (World::new(start.settings()), Recorder::new(&start, 0));
+        edit(&mut recorder.header);
+        let mut step = Step { events: vec![Event::SeatTaken(Seat::ALL[0])], ..Step::default() };
+        for _ in 0..60 {
+            world.step(&step);
+            recorder.tick(&step, &world.view(), world.tick().is_hashed().then(|| world.hash()));
+            step = step.held();
+        }
+        Replay::from_bytes(&recorder.finish(over)).unwrap()
+    }
+
+    #[test]
+    fn a_file_with_another_fingerprint_is_verified_by_what_it_holds() {
+        let verify = |edit: fn(&mut Header)| {
+            let other_rules = |header: &mut Header| {
+                header.fingerprint ^= 1;
+                edit(header);
+            };
+            recorded(other_rules, None).verify(|_| ())
+        };
+        let same_simulation = verify(|_| ()).unwrap();
+        assert_eq!((same_simulation.hashes, same_simulation.mismatch), (2, None));
+        let other_simulation = verify(|header| header.seconds = 59).unwrap();
+        assert_eq!(other_simulation.mismatch.unwrap().tick, Tick(30));
+        let other_arena = verify(|header| header.arena = "moon".into());
+        assert!(matches!(other_arena, Err(Error::UnknownArena(arena)) if arena == "moon"));
+    }
+
+    #[test]
+    fn no_text_of_a_file_can_disturb_a_terminal_or_the_screen() {
+        const HOSTILE: &str = "a\u{202e}b\u{1b}c\u{2066}\nd";
+        let edit = |header: &mut Header| {
+            header.arena = HOSTILE.into();
+            header.mode = HOSTILE.into();
+            header.platform = HOSTILE.into();
+        };
+        let over = MatchOver { score: [0, 0], void: Some(HOSTILE.into()) };
+        let info = recorded(edit, Some(&over)).info().clone();
+        assert_eq!([info.arena, info.mode, info.platform], ["abc d"; 3]);
+        assert_eq!(info.ending, Ending::Void("abc d".into()));
+    }
 }

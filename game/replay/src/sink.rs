@@ -43,7 +43,8 @@ impl FileSink {
         }
     }
 
-    fn start(path: &Path, file: File) -> io::Result<FileSink> {
+    /// Appends to `file`, which is open at `path`.
+    pub fn start(path: &Path, file: File) -> io::Result<FileSink> {
         let (queue, queued) = mpsc::channel();
         let error = Arc::<OnceLock<_>>::default();
         let failure = error.clone();

@@ -61,16 +61,7 @@ impl Session {
     }
 
     fn name(&mut self, name: &str) {
-        let player = Player {
-            player_id: Seat::ALL[0],
-            name: Name::new(name),
-            ping_ms: 0,
-            ready: true,
-            presence: Presence::Here,
-            peer: None,
-        };
-        let options = RoomOptions::default();
-        self.recorder.names(&Lobby { options, host: None, players: vec![player], spectators: 0 });
+        self.recorder.name(self.world.tick(), Seat::ALL[0], &Name::new(name));
     }
 
     fn report(&self, tick: u32) -> Replay {

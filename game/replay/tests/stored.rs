@@ -20,15 +20,16 @@ fn refusal(file: &[u8]) -> String {
 }
 
 #[test]
-fn a_replay_from_other_rules_plays_but_does_not_verify() {
+fn a_replay_from_other_rules_plays() {
     let mut replay = Replay::from_bytes(MATCH).unwrap();
     let info = replay.info().clone();
     assert_ne!(info.fingerprint, FINGERPRINT);
-    assert!(matches!(replay.verify(|_| ()), Err(Error::OtherRules(_))));
     assert_eq!((info.ticks, info.score, info.ending), (Tick(1020), [1, 0], Ending::Finished));
     assert_eq!(info.players[1], (Seat::ALL[1], Name::new("Björn 玩家")));
 
-    let goal = info.goals[0];
+    let scored = replay.goals().unwrap().remove(0);
+    assert_eq!((scored.clock, scored.name), (411, Some(Name::new("Ada"))));
+    let goal = scored.goal;
     assert_eq!((goal.tick, goal.team), (Tick(592), Team::Blue));
     assert_eq!(replay.view(goal.tick.0 as f32 - 0.5).unwrap().status.score, [0, 0]);
     let view = replay.view(goal.tick.0 as f32).unwrap();

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use indicatif::ProgressBar;
 use kickback_protocol::{TICKS_PER_SECOND, Tick};
-use kickback_replay::{Ending, Info, Mismatch, Replay};
+use kickback_replay::{Ending, Info, Mismatch, Replay, ScoredGoal};
 use kickback_sim::{FINGERPRINT, Goal};
 use kickback_tools::{JsonFlag, Outcome};
 use serde::Serialize;
@@ -41,7 +41,7 @@ struct Check<'a> {
     #[serde(flatten)]
     report: serde_json::Value,
     #[serde(flatten)]
-    mismatch: Option<Found<'a>>,
+    mismatch: Found<'a>,
 }
 
 #[derive(Serialize)]
@@ -66,7 +66,8 @@ fn open(path: &Path) -> Result<Replay> {
 }
 
 fn info(path: &Path) -> Result<Outcome> {
-    let replay = open(path)?;
+    let mut replay = open(path)?;
+    let goals = replay.goals().with_context(|| path.display().to_string())?;
     let info = replay.info();
     let Info { arena, mode, seed, match_id, platform, fingerprint, ticks, ending, .. } = info;
     let rules = if *fingerprint == FINGERPRINT { "this build's" } else { "not this build's" };
@@ -74,7 +75,7 @@ fn info(path: &Path) -> Result<Outcome> {
         format!("match     {match_id}: {arena}, {mode}, seed {seed}"),
         format!("recorded  on {platform}"),
         format!("rules     {fingerprint} ({rules})"),
-        format!("length    {} ({ticks} ticks), {ending}", minutes(*ticks)),
+        format!("length    {} ({ticks} ticks), {ending}", minutes(ticks.0)),
     ];
     lines.push(match info.desync {
         Some(tick) => format!("desync    found at tick {tick}"),
@@ -82,16 +83,23 @@ fn info(path: &Path) -> Result<Outcome> {
     });
     let players = info.players.iter();
     lines.extend(players.map(|(seat, name)| format!("seat {seat}    {name} ({:?})", seat.team())));
-    lines.extend(info.goals.iter().map(|goal| describe_goal(&replay, goal)));
-    Ok(Outcome::new(lines.join("\n"), info).failed_if(damage(path, info)))
+    lines.extend(goals.iter().map(describe_goal));
+    let mut report = json!(info);
+    report["goals"] = json!(goals);
+    Ok(Outcome::new(lines.join("\n"), &report).failed_if(damage(path, info)))
 }
 
-fn describe_goal(replay: &Replay, &Goal { tick, team, scorer }: &Goal) -> String {
+fn describe_goal(scored: &ScoredGoal) -> String {
+    let Goal { team, scorer, .. } = scored.goal;
     let by = scorer.map_or(String::new(), |seat| {
-        let name = replay.name(seat, tick).map_or(format!("seat {seat}"), ToString::to_string);
+        let name = match &scored.name {
+            Some(name) => name.to_string(),
+            None if scored.bot => format!("the bot in seat {seat}"),
+            None => format!("seat {seat}"),
+        };
         format!(", {} {name}", if seat.team() == team { "by" } else { "own goal by" })
     });
-    format!("goal      {} {team:?}{by}", minutes(tick))
+    format!("goal      {} {team:?}{by}", minutes(scored.clock))
 }
 
 fn verify(path: &Path) -> Result<Outcome> {
@@ -100,11 +108,23 @@ fn verify(path: &Path) -> Result<Outcome> {
     let verified = replay.verify(|tick| progress.set_position(tick.0.into()));
     progress.finish_and_clear();
     let verified = verified.with_context(|| path.display().to_string())?;
-    let info @ Info { ticks, ending, platform, .. } = replay.info();
-    let report = json!({ "ticks": ticks, "hashes": verified.hashes, "ending": ending });
-    let text = format!("verified {ticks} ticks and {} hashes; {ending}", verified.hashes);
+    let info @ Info { ticks, ending, platform, fingerprint, .. } = replay.info();
+    let (hashes, same_rules) = (verified.hashes, *fingerprint == FINGERPRINT);
+    let report =
+        json!({ "ticks": ticks, "hashes": hashes, "ending": ending, "same_rules": same_rules });
+    let mut text = format!("verified {ticks} ticks and {hashes} hashes; {ending}");
+    let mut cause = String::new();
+    if !same_rules {
+        let rules =
+            format!("recorded under other rules ({fingerprint}; this build has {FINGERPRINT})");
+        text += &format!("\nit was {rules}, which play this match the same");
+        cause = format!("; it was {rules}, so the file need not be at fault");
+    }
     let sides = [format!("{} ({platform})", path.display()), "re-simulated here".to_owned()];
-    Ok(conclude(report, text, verified.mismatch, sides, damage(path, info)))
+    Ok(match verified.mismatch {
+        Some(mismatch) => mismatched(report, &mismatch, sides, &cause),
+        None => Outcome::new(text, &report).failed_if(damage(path, info)),
+    })
 }
 
 fn diff(first_path: &Path, second_path: &Path) -> Result<Outcome> {
@@ -121,26 +141,26 @@ fn diff(first_path: &Path, second_path: &Path) -> Result<Outcome> {
         format!("{} ({platform}, rules {fingerprint})", path.display())
     });
     let damage = files.into_iter().find_map(|(path, info)| damage(path, info));
-    Ok(conclude(report, text, comparison.mismatch, sides, damage))
+    Ok(match comparison.mismatch {
+        Some(mismatch) => mismatched(report, &mismatch, sides, ""),
+        None => Outcome::new(text, &report).failed_if(damage),
+    })
 }
 
-/// `text` if there is no mismatch; otherwise a failure that gives the value on each of `sides`.
-fn conclude(
+/// A failure that gives the value on each of `sides`, and whose message ends with `remark`.
+fn mismatched(
     report: serde_json::Value,
-    text: String,
-    mismatch: Option<Mismatch>,
+    mismatch: &Mismatch,
     sides: [String; 2],
-    damage: Option<String>,
+    remark: &str,
 ) -> Outcome {
-    let Some(Mismatch { tick, or_earlier, ref differs }) = mismatch else {
-        return Outcome::new(text, &report).failed_if(damage);
-    };
+    let Mismatch { tick, or_earlier, ref differs } = *mismatch;
     let values = differs.values.iter().zip(sides).map(|(value, side)| format!("{side}: {value}"));
     let when = if or_earlier { " or earlier" } else { "" };
     let found =
         Found { mismatch_tick: tick, or_earlier, differs: differs.to_string(), parts: differs };
-    Outcome::new(values.collect::<Vec<_>>().join("\n"), &Check { report, mismatch: Some(found) })
-        .failed_if(Some(format!("mismatch at tick {tick}{when}: {differs}")))
+    Outcome::new(values.collect::<Vec<_>>().join("\n"), &Check { report, mismatch: found })
+        .failed_if(Some(format!("mismatch at tick {tick}{when}: {differs}{remark}")))
 }
 
 /// A damaged file fails any command, even if all is well up to the damage. A cut-off one does not.
@@ -149,7 +169,8 @@ fn damage(path: &Path, info: &Info) -> Option<String> {
     damaged.then(|| format!("{}: this replay is {}", path.display(), info.ending))
 }
 
-fn minutes(tick: Tick) -> String {
-    let seconds = tick.0 / TICKS_PER_SECOND;
+/// Rounded up, as the game's screens do.
+fn minutes(ticks: u32) -> String {
+    let seconds = ticks.div_ceil(TICKS_PER_SECOND);
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }

@@ -1,6 +1,8 @@
 //! `--record`: the match's replay, and any desync reports beside it.
 
 use std::{
+    fs::{self, File},
+    mem,
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -11,15 +13,26 @@ use kickback_replay::{FileSink, REPORT_EXTENSION, Recorder};
 
 pub struct Recording {
     path: PathBuf,
-    sink: Option<FileSink>,
     recorder: Option<Recorder>,
+    file: Output,
+}
+
+enum Output {
+    /// The file comes with the first tick, so a run that reaches no match leaves none.
+    Unopened,
+    Open(FileSink),
+    /// It holds one match, and no rematch.
+    Finished,
 }
 
 impl Recording {
+    /// Fails now, and not once others are playing with this bot, if `path` cannot be created.
     pub fn create(path: &Path) -> anyhow::Result<Recording> {
-        let sink =
-            FileSink::create(path).with_context(|| format!("cannot create {}", path.display()))?;
-        Ok(Recording { path: path.into(), sink: Some(sink), recorder: None })
+        File::create_new(path)
+            .map(drop)
+            .and_then(|()| fs::remove_file(path))
+            .with_context(|| format!("cannot create {}", path.display()))?;
+        Ok(Recording { path: path.into(), recorder: None, file: Output::Unopened })
     }
 
     /// Writes what the client has confirmed since the last call.
@@ -27,21 +40,26 @@ impl Recording {
         for record in client.take_records() {
             self.write(record).with_context(|| format!("cannot write {}", self.path.display()))?;
         }
-        if let Some((recorder, sink)) = self.recorder.as_mut().zip(self.sink.as_mut()) {
-            client.lobby().into_iter().for_each(|lobby| recorder.names(lobby));
-            sink.write(recorder.take_bytes());
+        if let (Some(recorder), Some(lobby)) = (&mut self.recorder, client.lobby()) {
+            recorder.names(lobby);
         }
         Ok(())
     }
 
     fn write(&mut self, record: Record) -> anyhow::Result<()> {
         match (record, &mut self.recorder) {
-            (Record::Start(start), None) => {
+            (Record::Start(start), _) if matches!(self.file, Output::Unopened) => {
                 self.recorder =
                     Some(Recorder::new(&start, SystemTime::UNIX_EPOCH.elapsed()?.as_secs()));
             }
             (Record::Tick { step, view, hash }, Some(recorder)) => {
-                recorder.tick(&step, &view, hash)
+                recorder.tick(&step, &view, hash);
+                if let Output::Unopened = self.file {
+                    self.file = Output::Open(FileSink::create(&self.path)?);
+                }
+                if let Output::Open(sink) = &self.file {
+                    sink.write(recorder.take_bytes());
+                }
             }
             (Record::Desync { tick, log, views }, Some(recorder)) => {
                 let report =
@@ -49,8 +67,9 @@ impl Recording {
                 report.write(recorder.desync_report(tick, &log, &views));
                 report.finish()?;
             }
-            (Record::End(result), _) => {
-                if let Some((recorder, sink)) = self.recorder.take().zip(self.sink.take()) {
+            (Record::End(result), _) if matches!(self.file, Output::Open(_)) => {
+                let file = mem::replace(&mut self.file, Output::Finished);
+                if let (Some(recorder), Output::Open(sink)) = (self.recorder.take(), file) {
                     sink.write(recorder.finish(result.as_ref()));
                     sink.finish()?;
                 }
