@@ -29,6 +29,12 @@ function hasFailed() {
   return !element("#failure").hidden;
 }
 
+/** The page gives up on scripts that are long overdue. This takes that back, now that they are here. */
+export function showLoading() {
+  element("#loading").hidden = false;
+  element("#failure").hidden = true;
+}
+
 /** @param {number} share Of the download, from 0 to 1. */
 export function showProgress(share) {
   element("progress").setAttribute("value", String(share));

@@ -1,6 +1,6 @@
 // Files that cross between the page and the player's disk: downloads, the picker and drops.
 
-import { readFile } from "./shelf.js";
+import { readFile, reportTrouble } from "./shelf.js";
 
 /** Long enough for a browser that asks where to save. */
 const LINK_LIFE_MS = 60_000;
@@ -11,16 +11,19 @@ let chosen;
 let opened;
 
 /** @param {string} name Of a file on the shelf. */
-export function downloadFile(name) {
-  const href = URL.createObjectURL(new Blob([readFile(name)]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), LINK_LIFE_MS);
+export async function downloadFile(name) {
+  try {
+    const href = URL.createObjectURL(new Blob([await readFile(name)]));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), LINK_LIFE_MS);
+  } catch (error) {
+    reportTrouble(`${name} could not be saved`, error);
+  }
 }
 
-/** @param {string} extension */
-export function pickFile(extension) {
-  const input = document.createElement("input");
-  Object.assign(input, { type: "file", accept: `.${extension}` });
+/** It offers every file: iOS greys out all of them when `accept` names a type that it does not know. */
+export function pickFile() {
+  const input = Object.assign(document.createElement("input"), { type: "file" });
   input.onchange = () => {
     chosen = input.files?.[0];
   };

@@ -5,7 +5,15 @@ import { canvasStretch, holdEveryKey, takeEscape } from "./canvas.js";
 import { Failure, raiseCurtain, showFailure } from "./curtain.js";
 import { downloadFile, pickFile, takeOpened } from "./files.js";
 import { closeLinks } from "./links.js";
-import { appendToFile, createFile, listFiles, readFile } from "./shelf.js";
+import {
+  appendToFile,
+  closeFile,
+  createFile,
+  deleteFile,
+  listFiles,
+  readFile,
+  takeTrouble,
+} from "./shelf.js";
 import { keepSeat, readSeat, readSettings, setSettingsAside, writeSettings } from "./storage.js";
 import { showFields, takeTyping } from "./typing.js";
 
@@ -29,7 +37,8 @@ export function crashed(cause) {
 export const host = {
   ...{ address, forgetInvite, takeEscape, closeLinks, crashed, ready: raiseCurtain },
   ...{ readSettings, writeSettings, setSettingsAside, readSeat, keepSeat },
-  ...{ createFile, appendToFile, listFiles, readFile, downloadFile, pickFile, takeOpened },
+  ...{ createFile, appendToFile, closeFile, listFiles, readFile, deleteFile, takeTrouble },
+  ...{ downloadFile, pickFile, takeOpened },
   ...{ canvasStretch, holdEveryKey, showFields, takeTyping },
 
   /** @param {string} cause */

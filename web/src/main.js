@@ -2,14 +2,13 @@
 
 import { gameFile } from "./address.js";
 import { limitCanvas, prepareCanvas } from "./canvas.js";
-import { Failure, showFailure, showProgress } from "./curtain.js";
+import { Failure, showFailure, showLoading, showProgress } from "./curtain.js";
 import { download } from "./download.js";
 import { acceptDrops } from "./files.js";
 import start, { pump, status, timeReplay, timeRollbacks, verify } from "./game.js";
 import { crashed, host, nextSnapshot } from "./host.js";
 import { watchLinks } from "./links.js";
 import { startMetronome } from "./metronome.js";
-import { loadShelf } from "./shelf.js";
 
 /** The build writes in the file's hashed name, and its size before compression. */
 const WASM = { name: "./game.wasm", bytes: Number("WASM_BYTES") };
@@ -40,15 +39,15 @@ function checkGraphics() {
 }
 
 async function play() {
+  showLoading();
   checkBrowser();
   prepareCanvas();
   acceptDrops();
   watchLinks();
   window.kickbackHost = host;
   const { response, arrived } = download(gameFile(WASM.name), WASM.bytes, showProgress);
-  // The download is under way while these take their time.
+  // The download is under way while this takes its time.
   checkGraphics();
-  await loadShelf();
   const started = start({ module_or_path: response });
   // A broken download breaks the compiler too, but knows the cause.
   await Promise.all([arrived, started.catch((error) => arrived.then(() => crashed(error)))]);

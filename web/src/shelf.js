@@ -1,40 +1,42 @@
-// The recent replays and desync reports. They are read from memory, because the game cannot wait,
-// and each piece also goes to IndexedDB as it is written, so that it outlives a crash.
+// The replays and desync reports. Each piece goes to the database as it is written, so that it
+// outlives a crash. A file also stays in memory until all of it is stored, so the player can still
+// watch and save one that the browser refuses. Nothing is deleted unless the player asks.
 
-/** Older files go when the page is next loaded. */
-const KEPT_FILES = 20;
-const STORE = "pieces";
+import { deletePieces, hasRoom, isFull, readKeys, readPieces, writePieces } from "./database.js";
+
+/** With less room than this the player is warned. It holds two long matches on `rubble`. */
+const RESERVE_BYTES = 8 << 20;
 
 /**
- * A piece is stored under `[created, tab, name, index]`: two tabs may record one match at once.
- * @typedef {[created: number, tab: number, name: string]} Key
- * @typedef {{ key: Key, pieces: Uint8Array<ArrayBuffer>[], error?: unknown }} Shelved
+ * @typedef {object} Draft A file of this visit that is not yet wholly stored.
+ * @property {import("./database.js").Piece[]} pieces All so far.
+ * @property {number} stored How many of them the database has.
+ * @property {"idle" | "writing" | "failed"} state
+ * @property {boolean} closed Whether the last piece is among them.
+ *
+ * @typedef {{ key: import("./database.js").Key, draft?: Draft }} Shelved
  */
 
 /**
- * By a name that is unique in this tab, oldest first.
+ * By a name that is unique in this tab.
  * @type {Map<string, Shelved>}
  */
 const files = new Map();
 const tab = Math.random();
-/** @type {IDBDatabase | undefined} */
-let database;
+/** @type {string[]} */
+const troubles = [];
 
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-function result(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
+/** The next thing to tell the player, if there is one. */
+export function takeTrouble() {
+  return troubles.shift();
 }
 
-/** @param {Key} key */
-function piecesOf(key) {
-  return IDBKeyRange.bound([...key, 0], [...key, Infinity]);
+/**
+ * @param {string} what
+ * @param {unknown} error
+ */
+export function reportTrouble(what, error) {
+  troubles.push(`${what}: ${error instanceof Error ? error.message : error}`);
 }
 
 /** @param {Shelved} file */
@@ -46,23 +48,40 @@ function shelve(file) {
   return name;
 }
 
-/** Without storage the game still starts, and says so when it first records. */
-export async function loadShelf() {
+/**
+ * Brings the database up to date with a draft. It makes one write at a time, so that a failure
+ * leaves the stored file cut off, which still plays, and never with a gap.
+ * @param {Shelved} file
+ */
+async function store(file) {
+  const { key, draft } = file;
+  if (!draft || draft.state === "writing") return;
+  const toldBefore = draft.state === "failed";
+  draft.state = "writing";
   try {
-    const opening = indexedDB.open("kickback", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-    database = await result(opening);
-    const store = database.transaction(STORE, "readwrite").objectStore(STORE);
-    const pieces = /** @type {[...Key, number][]} */ (await result(store.getAllKeys()));
-    const firsts = pieces.filter((piece) => piece[3] === 0);
-    const keys = firsts.map((piece) => /** @type {Key} */ (piece.slice(0, 3)));
-    for (const key of keys.slice(0, -KEPT_FILES)) store.delete(piecesOf(key));
-    for (const key of keys.slice(-KEPT_FILES)) {
-      shelve({ key, pieces: await result(store.getAll(piecesOf(key))) });
+    // A file that is deleted meanwhile loses its draft.
+    while (file.draft && draft.stored < draft.pieces.length) {
+      const unstored = draft.pieces.slice(draft.stored);
+      await writePieces(key, draft.stored, unstored);
+      draft.stored += unstored.length;
     }
+    draft.state = "idle";
   } catch (error) {
-    console.warn("The stored replays cannot be read:", error);
+    draft.state = "failed";
+    if (!toldBefore) troubles.push(refusal(error));
+    return;
   }
+  if (!draft.closed) return;
+  delete file.draft;
+  if (!(await hasRoom(RESERVE_BYTES))) {
+    troubles.push("The browser's storage is nearly full. Delete old matches under Replays.");
+  }
+}
+
+/** @param {unknown} error */
+function refusal(error) {
+  const cause = isFull(error) ? "the browser's storage is full" : "this page gets no storage";
+  return `This recording lasts only until you close the page: ${cause}. Save it under Replays.`;
 }
 
 /**
@@ -74,40 +93,69 @@ export function createFile(title, extension) {
   const now = new Date();
   const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
   const time = local.slice(0, 19).replace("T", "_").replaceAll(":", "-");
-  return shelve({ key: [now.getTime(), tab, `${time}_${title}.${extension}`], pieces: [] });
+  return shelve({
+    key: [now.getTime(), tab, `${time}_${title}.${extension}`],
+    draft: { pieces: [], stored: 0, state: "idle", closed: false },
+  });
 }
 
 /**
- * Throws once a piece could not be stored.
  * @param {string} name
- * @param {Uint8Array<ArrayBuffer>} piece
+ * @param {import("./database.js").Piece} piece
  */
 export function appendToFile(name, piece) {
   const file = files.get(name);
-  if (!file || !database) throw new Error("this browser gives the page no storage");
-  if (file.error) throw new Error("the browser's storage is full", { cause: file.error });
-  const writing = database.transaction(STORE, "readwrite");
-  writing.objectStore(STORE).add(piece, [...file.key, file.pieces.length]);
-  writing.onabort = () => {
-    file.error = writing.error;
-  };
-  writing.commit();
-  file.pieces.push(piece);
+  if (!file?.draft) return;
+  file.draft.pieces.push(piece);
+  if (file.draft.state !== "failed") store(file);
 }
 
-/** Newest first. */
-export function listFiles() {
-  return [...files.keys()].filter((name) => files.get(name)?.pieces.length).reverse();
+/**
+ * Says that the file has had its last piece. One that could not be stored gets another try.
+ * @param {string} name
+ */
+export function closeFile(name) {
+  const file = files.get(name);
+  if (!file?.draft) return;
+  file.draft.closed = true;
+  store(file);
+}
+
+/** Newest first, with what other tabs have stored and without what they have deleted. */
+export async function listFiles() {
+  const settled = [...files].filter(([, file]) => !file.draft);
+  try {
+    const stored = new Map((await readKeys()).map((key) => [String(key), key]));
+    for (const [name, file] of settled) if (!stored.has(String(file.key))) files.delete(name);
+    for (const file of files.values()) stored.delete(String(file.key));
+    for (const key of stored.values()) shelve({ key });
+  } catch (error) {
+    reportTrouble("Earlier replays cannot be read from the browser's storage", error);
+  }
+  return [...files].sort(([, a], [, b]) => b.key[0] - a.key[0]).map(([name]) => name);
 }
 
 /** @param {string} name */
-export function readFile(name) {
-  const pieces = files.get(name)?.pieces ?? [];
-  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
-  let offset = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, offset);
-    offset += piece.length;
+export async function readFile(name) {
+  const file = files.get(name);
+  const pieces = file && (file.draft?.pieces ?? (await readPieces(file.key)));
+  if (!pieces?.length) throw new Error("it has been deleted");
+  return new Uint8Array(await new Blob(pieces).arrayBuffer());
+}
+
+/** @param {string} name */
+export async function deleteFile(name) {
+  const file = files.get(name);
+  if (!file) return;
+  const neverStored = file.draft?.state === "failed" && file.draft.stored === 0;
+  files.delete(name);
+  delete file.draft;
+  try {
+    await deletePieces(file.key);
+  } catch (error) {
+    if (!neverStored) reportTrouble(`${name} could not be deleted`, error);
+    return;
   }
-  return bytes;
+  // That may have made room for what did not fit.
+  for (const other of files.values()) store(other);
 }

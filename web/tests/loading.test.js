@@ -83,6 +83,21 @@ test("a failed download names its cause, and Reload mends it", async (t) => {
   await (await game.started()).find("Start Matchmaking");
 });
 
+test("a script that never answers gets a message, and the game starts if it comes", async (t) => {
+  const url = await server(t);
+  const game = await newWindow(t);
+  await game.page.clock.install();
+  /** @type {Promise<import("playwright-core").Route>} */
+  const held = new Promise((resolve) => game.page.route("**/game-*.js", resolve));
+  await game.page.goto(`${url}/?draw=0`, { waitUntil: "commit" });
+  await game.page.waitForFunction(() => document.readyState !== "loading");
+  await game.page.clock.fastForward(30_000);
+  assert.match(await failure(game), /^The download failed.*scripts did not arrive/s);
+  await (await held).continue();
+  await game.page.locator("#failure").waitFor({ state: "hidden" });
+  await (await game.started()).find("Start Matchmaking");
+});
+
 test("without WebGL the page says so", async (t) => {
   const { browser, stop } = await startBrowser("--disable-3d-apis");
   t.after(stop);

@@ -3,12 +3,12 @@
 #[cfg(not(target_arch = "wasm32"))]
 pub mod native;
 
-use std::{io, time::Duration};
+use std::{io, sync::mpsc, time::Duration};
 
 use bevy::prelude::*;
 use kickback_netcode::ServerUrl;
 use kickback_protocol::{Mode, Name, RoomCode};
-use kickback_replay::Replay;
+use kickback_replay::{EXTENSION, REPORT_EXTENSION, Replay};
 use web_time::SystemTime;
 
 /// What the command line or the page's address asks for.
@@ -35,13 +35,32 @@ pub enum FileKind {
     DesyncReport,
 }
 
-/// A file that is being written. It is whole when this is dropped.
+impl FileKind {
+    /// The end of such a file's name.
+    pub fn extension(self) -> &'static str {
+        match self {
+            FileKind::Replay => EXTENSION,
+            FileKind::DesyncReport => REPORT_EXTENSION,
+        }
+    }
+}
+
+/// The one result of something that a host does in the background, so that no frame waits for it.
+pub type Answer<T> = mpsc::Receiver<T>;
+
+/// Given the stored settings, if there are any, it returns what should replace them, if anything.
+pub type SettingsEdit = dyn Fn(Option<&[u8]>) -> io::Result<Option<String>> + Send + Sync;
+
+/// A file that is being written.
 pub trait Sink: Send + Sync {
     /// What to call the file when telling the player about it.
     fn place(&self) -> String;
 
     /// Adds bytes, which should outlive a crash, without waiting. Fails once any could not be kept.
     fn append(&mut self, bytes: Vec<u8>) -> io::Result<()>;
+
+    /// Ends the file. Fails if any of its bytes, the last ones included, could not be kept.
+    fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
 /// What the game needs from the system that it runs on.
@@ -52,8 +71,9 @@ pub trait Host: Send + Sync + 'static {
     /// The stored settings, if there are any.
     fn read_settings(&self) -> io::Result<Option<Vec<u8>>>;
 
-    /// Replaces the stored settings, wholly or not at all.
-    fn write_settings(&self, json: &str) -> io::Result<()>;
+    /// Applies `edit` to the stored settings, wholly or not at all, and answers with what is stored
+    /// then. An update that is under way when the game exits is completed.
+    fn update_settings(&mut self, edit: Box<SettingsEdit>) -> Answer<io::Result<Option<Vec<u8>>>>;
 
     /// Moves the stored settings to a place where nothing will overwrite them, and names it.
     fn set_settings_aside(&self) -> io::Result<String>;
@@ -68,14 +88,20 @@ pub trait Host: Send + Sync + 'static {
     /// Starts a new file, named `YYYY-MM-DD_HH-MM-SS_title.extension` for the local time.
     fn create(&self, kind: FileKind, title: &str) -> io::Result<Box<dyn Sink>>;
 
-    /// The names of the stored replays, newest first.
-    fn replays(&self) -> io::Result<Vec<String>>;
+    /// The names of the stored replays and desync reports, newest first.
+    fn files(&self) -> Answer<io::Result<Vec<String>>>;
 
     /// One of those.
-    fn read_replay(&self, name: &str) -> Result<Replay, kickback_replay::Error>;
+    fn read_file(&self, name: &str) -> Answer<Result<Replay, kickback_replay::Error>>;
 
     /// Hands one of those to the player: a browser downloads it, a desktop asks where to copy it.
-    fn export_replay(&self, name: &str);
+    fn export_file(&self, name: &str);
+
+    /// Deletes one of those for good.
+    fn delete_file(&self, name: &str);
+
+    /// What has gone wrong with those in the background, in words for the player. Each comes once.
+    fn take_trouble(&self) -> Option<String>;
 
     /// Lets the player choose a replay file, for [`Host::take_opened`].
     fn pick_replay(&self);

@@ -1,10 +1,13 @@
-//! Recording every match, and playing recordings back.
+//! Recording every match, listing the recordings, and playing them back.
 
+mod library;
 mod playback;
 mod recording;
+mod tape;
 
 use bevy::prelude::*;
 
+pub use library::{Contents, Entry, Library};
 pub use playback::{Playback, SPEEDS};
 pub use recording::Recordings;
 

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use kickback_netcode::Stage;
-use kickback_protocol::{Seat, TICKS_PER_SECOND, Tick};
-use kickback_replay::{Ending, Replay};
+use kickback_protocol::{Seat, TICKS_PER_SECOND, Tick, clean_line};
+use kickback_replay::{Ending, Replay, ScoredGoal};
 use kickback_sim::View;
 
 use crate::{
@@ -23,6 +23,10 @@ const GOAL_CLIP: (f32, f32) = (240.0, 70.0);
 pub struct Playback {
     /// The file.
     pub replay: Replay,
+    /// Its goals.
+    pub goals: Vec<ScoredGoal>,
+    /// How long was played in it, in ticks of the match clock.
+    pub played: u32,
     /// Where it is, from 1 to its end.
     pub tick: f32,
     /// One of [`SPEEDS`].
@@ -31,34 +35,43 @@ pub struct Playback {
     pub paused: bool,
     /// Whether it skips from goal to goal, and closes after the last.
     pub only_goals: bool,
+    /// Whether the list of goals is open.
+    pub lists_goals: bool,
     /// This frame's picture, until it is taken.
     pub(crate) view: Option<View>,
 }
 
 impl Playback {
+    fn new(mut replay: Replay, only_goals: bool) -> Result<Playback, kickback_replay::Error> {
+        Ok(Playback {
+            goals: replay.goals()?,
+            played: replay.clock(replay.info().ticks)?,
+            replay,
+            tick: 1.0,
+            speed: 1.0,
+            paused: false,
+            only_goals,
+            lists_goals: false,
+            view: None,
+        })
+    }
+
     /// A command that shows `replay`, or why it cannot be shown.
     pub fn open(replay: Result<Replay, String>, only_goals: bool) -> impl Command {
         move |world: &mut World| {
-            let playable = replay.and_then(|mut replay| {
-                replay.view(1.0).map_err(|error| error.to_string()).map(|_| replay)
+            let playback = replay.and_then(|replay| {
+                Playback::new(replay, only_goals).map_err(|error| error.to_string())
             });
             let mut toasts = world.resource_mut::<Toasts>();
-            let replay = match playable {
-                Ok(replay) => replay,
-                Err(why) => return toasts.trouble(why),
+            let playback = match playback {
+                Ok(playback) => playback,
+                Err(why) => return toasts.trouble(clean_line(&why)),
             };
-            let ending = &replay.info().ending;
+            let ending = &playback.replay.info().ending;
             if matches!(ending, Ending::CutOff | Ending::Damaged { .. }) && !only_goals {
                 toasts.trouble(format!("This replay is {ending}."));
             }
-            world.insert_resource(Playback {
-                replay,
-                tick: 1.0,
-                speed: 1.0,
-                paused: false,
-                only_goals,
-                view: None,
-            });
+            world.insert_resource(playback);
             world.insert_resource(Screen::Viewer);
         }
     }
@@ -75,8 +88,20 @@ impl Playback {
         self.replay.info().ticks.0.max(1) as f32
     }
 
+    /// Plays from a little before the goal at `tick`.
+    pub fn show_goal(&mut self, tick: Tick) {
+        self.tick = (tick.0 as f32 - GOAL_CLIP.0).max(1.0);
+        self.paused = false;
+    }
+
+    /// The people who are playing at this moment.
     pub(crate) fn names(&self) -> Names {
-        let name = |seat| Some((seat, self.replay.name(seat, Tick(self.tick as u32))?));
+        self.names_at(Tick(self.tick as u32))
+    }
+
+    /// The people who were playing at `tick`.
+    pub(crate) fn names_at(&self, tick: Tick) -> Names {
+        let name = |seat| Some((seat, self.replay.name(seat, tick)?));
         names::of_players(Seat::ALL.into_iter().filter_map(name))
     }
 
@@ -106,7 +131,7 @@ pub(super) fn advance(
     mut toasts: ResMut<Toasts>,
 ) {
     let playback = &mut **playback;
-    if !playback.paused {
+    if !playback.paused && !playback.lists_goals {
         playback.tick += time.delta_secs() * playback.speed * TICKS_PER_SECOND as f32;
     }
     playback.tick = playback.tick.clamp(1.0, playback.end());

@@ -79,6 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Screen>().init_resource::<Overlay>().init_resource::<Page>();
     app.init_resource::<Toasts>().init_resource::<result::Dismissed>();
     app.init_resource::<NetGraph>();
+    app.add_systems(PostStartup, practice::restore_choices);
     let on = resource_equals::<Page>;
     let pages = (
         title::show.run_if(on(Page::Screen(Screen::Title))),

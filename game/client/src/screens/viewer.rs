@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use kickback_protocol::TICKS_PER_SECOND;
 
-use super::{clock, hud};
+use super::{clock, hud, result};
 use crate::{
     controls::Vantage,
     replay::{Playback, SPEEDS},
@@ -20,9 +20,10 @@ enum Control {
     Skip(f32),
     Step(f32),
     Speed(isize),
+    ListGoals,
 }
 
-const SHORTCUTS: [(KeyCode, GamepadButton, Control); 7] = [
+const SHORTCUTS: [(KeyCode, GamepadButton, Control); 8] = [
     (KeyCode::Space, GamepadButton::South, Control::PlayOrPause),
     (KeyCode::ArrowLeft, GamepadButton::DPadLeft, Control::Skip(-SKIP)),
     (KeyCode::ArrowRight, GamepadButton::DPadRight, Control::Skip(SKIP)),
@@ -30,6 +31,7 @@ const SHORTCUTS: [(KeyCode, GamepadButton, Control); 7] = [
     (KeyCode::Period, GamepadButton::RightTrigger, Control::Step(1.0)),
     (KeyCode::ArrowDown, GamepadButton::DPadDown, Control::Speed(-1)),
     (KeyCode::ArrowUp, GamepadButton::DPadUp, Control::Speed(1)),
+    (KeyCode::KeyG, GamepadButton::West, Control::ListGoals),
 ];
 
 impl Control {
@@ -49,6 +51,7 @@ impl Control {
                 let index = SPEEDS.partition_point(|&speed| speed < playback.speed);
                 playback.speed = SPEEDS[index.saturating_add_signed(by).min(SPEEDS.len() - 1)];
             }
+            Control::ListGoals => playback.lists_goals = !playback.goals.is_empty(),
         }
     }
 }
@@ -63,6 +66,9 @@ pub(super) fn show(
 ) {
     let Some(view) = &shown.view else { return };
     let playback = &mut **playback;
+    if playback.lists_goals {
+        return goal_list(&mut ui, playback);
+    }
     for (key, button, control) in SHORTCUTS {
         if window.focused
             && (keys.just_pressed(key) || gamepads.iter().any(|pad| pad.just_pressed(button)))
@@ -77,26 +83,62 @@ pub(super) fn show(
         }
         ui.nest(hud::across(auto(), px(12)), |ui| {
             ui.nest(hud::tray().width(960.0), |ui| {
-                scrub_bar(ui, playback);
+                scrub_bar(ui, playback, view.status.clock);
                 let lines = if ui.is_narrow() { column(8.0) } else { row(20.0) };
                 ui.nest(lines, |ui| {
                     transport(ui, playback);
-                    let rest = row(0.0).style(|node| node.flex_grow = 1.0);
-                    ui.nest(rest, |ui| hud::camera_choice(ui, &mut vantage, &shown));
+                    ui.nest(row(8.0).style(|node| node.flex_grow = 1.0), |ui| {
+                        hud::camera_choice(ui, &mut vantage, &shown);
+                        if !playback.goals.is_empty() && ui.press(button("Goals").width(90.0)) {
+                            Control::ListGoals.apply(playback);
+                        }
+                    });
                 });
             });
         });
     });
     moment.advance(view, time.delta_secs());
     if !playback.paused {
-        moment.show(&mut ui, view, &shown.names);
+        // The banner names the scorer, whose seat may have changed hands since.
+        let scored = view.status.goals.last().map_or(view.tick, |goal| goal.tick);
+        moment.show(&mut ui, view, &playback.names_at(scored));
     }
 }
 
-fn scrub_bar(ui: &mut Ui, playback: &mut Playback) {
+/// Every goal, each with a way to watch it.
+fn goal_list(ui: &mut Ui, playback: &mut Playback) {
+    let (mut score, mut chosen) = ([0; 2], None);
+    ui.page("Goals", 1, |ui| {
+        for (index, scored) in playback.goals.iter().enumerate() {
+            let goal = &scored.goal;
+            score[goal.team.index()] += 1;
+            ui.nest(row(10.0), |ui| {
+                let plate = row(0.0).plate(team_color(goal.team), 8.0).width(72.0).height(36.0);
+                let score = label(format!("{} - {}", score[0], score[1]), SMALL).shadowed();
+                ui.nest(plate.centred(), |ui| ui.add(score));
+                ui.add(label(clock(scored.clock), SMALL).color(HAZE).width(46.0));
+                ui.add(label(result::scorer(goal, &playback.names_at(goal.tick)), SMALL).grow());
+                let watch = button("▶").id(format!("Watch goal {}", index + 1));
+                if ui.press(watch.tone(Tone::Small).width(48.0)) {
+                    chosen = Some(goal.tick);
+                }
+            });
+        }
+        if ui.exit(button("Back")) || chosen.is_some() {
+            playback.lists_goals = false;
+        }
+    });
+    if let Some(tick) = chosen {
+        playback.show_goal(tick);
+    }
+}
+
+/// The track runs through the whole recording, but its times are the match clock's, which stands
+/// still in countdowns and celebrations.
+fn scrub_bar(ui: &mut Ui, playback: &mut Playback, match_clock: u32) {
     let (end, mut tick) = (playback.end(), playback.tick);
     ui.nest(row(12.0), |ui| {
-        ui.add(label(clock((tick as u32).saturating_sub(1)), SMALL).width(42.0));
+        ui.add(label(clock(match_clock), SMALL).width(42.0));
         ui.track("Time", &mut tick, (1.0..=end, 1.0), |ui| {
             for goal in &playback.replay.info().goals {
                 let place =
@@ -105,7 +147,7 @@ fn scrub_bar(ui: &mut Ui, playback: &mut Playback) {
                 ui.add(mark.pinned(place).style(|node| node.margin.left = px(-4)));
             }
         });
-        ui.add(label(clock(end as u32 - 1), SMALL).color(HAZE));
+        ui.add(label(clock(playback.played), SMALL).color(HAZE));
     });
     if tick != playback.tick {
         Control::Skip(tick - playback.tick).apply(playback);
@@ -126,8 +168,16 @@ fn transport(ui: &mut Ui, playback: &mut Playback) {
             }
         }
         let speed = row(0.0).style(|node| (node.min_width, node.flex_grow) = (px(150), 1.0));
-        ui.nest(speed, |ui| {
-            ui.stepper("Speed", &mut playback.speed, &SPEEDS, |speed| format!("{speed}×"))
-        });
+        ui.nest(speed, |ui| speed_choice(ui, &mut playback.speed));
     });
+}
+
+/// A stepper goes round, but speed is a scale, and stops at its ends.
+fn speed_choice(ui: &mut Ui, speed: &mut f32) {
+    let mut chosen = *speed;
+    ui.stepper("Speed", &mut chosen, &SPEEDS, |speed| format!("{speed}×"));
+    let ends = [SPEEDS[0], SPEEDS[SPEEDS.len() - 1]];
+    if !(ends.contains(speed) && ends.contains(&chosen)) {
+        *speed = chosen;
+    }
 }

@@ -2,6 +2,7 @@
 
 mod note;
 mod plan;
+mod stored_name;
 
 use std::time::Duration;
 
@@ -113,6 +114,7 @@ pub(crate) fn plugin(app: &mut App) {
     let options = RoomOptions { mode: launch.mode.unwrap_or_default(), ..default() };
     app.insert_resource(Choices { name, options }).add_message::<Go>();
     app.add_systems(Startup, follow_launch);
+    app.add_systems(Update, stored_name::follow.in_set(Frame::Play));
     let in_room = (read_room, note::give_up_quietly, report_hiding)
         .chain()
         .run_if(resource_exists::<Session>);

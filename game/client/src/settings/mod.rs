@@ -2,16 +2,16 @@
 
 mod keycaps;
 mod keys;
-
-use std::time::Duration;
+mod sharing;
 
 use bevy::prelude::*;
-use kickback_protocol::Name;
+use kickback_protocol::{Name, RoomOptions};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use keycaps::KeyCaps;
 pub use keys::{Action, Bindings};
 
+use self::sharing::Sharing;
 use crate::{
     Frame, names,
     platform::{self, Host, Platform},
@@ -22,8 +22,6 @@ use crate::{
 
 /// Raised only when an older release would misread the file. New fields get a default instead.
 const VERSION: u64 = 1;
-/// A slider being dragged is not written on every frame.
-const SAVE_INTERVAL: Duration = Duration::from_millis(500);
 /// The slowest and the fastest turn of the camera, as a multiple of the usual.
 pub(crate) const SENSITIVITY: std::ops::RangeInclusive<f32> = 0.2..=3.0;
 
@@ -48,6 +46,27 @@ pub struct Settings {
     pub keys: Bindings,
     /// Whether a match has shown the controls.
     pub knows_controls: bool,
+    /// The last practice match.
+    pub practice: Practice,
+    /// What a later release has added, which this one passes on.
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+/// What is chosen for a match against bots.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Practice {
+    /// The room's.
+    pub options: RoomOptions,
+    /// Whether one opponent plays over an emulated network.
+    pub net_rival: bool,
+}
+
+impl Default for Practice {
+    fn default() -> Practice {
+        Practice { options: RoomOptions { bots: 3, ..default() }, net_rival: false }
+    }
 }
 
 impl Default for Settings {
@@ -62,6 +81,8 @@ impl Default for Settings {
             quality: None,
             keys: Bindings::default(),
             knows_controls: false,
+            practice: Practice::default(),
+            unknown: default(),
         }
     }
 }
@@ -81,12 +102,12 @@ impl Settings {
         }
         let read: Settings = serde_json::from_slice(json).map_err(damaged)?;
         let sensitivity = read.sensitivity.clamp(*SENSITIVITY.start(), *SENSITIVITY.end());
-        Ok(Settings { volume: read.volume.clamp(0.0, 1.0), sensitivity, ..read })
+        let practice = Practice { options: read.practice.options.clamped(), ..read.practice };
+        Ok(Settings { volume: read.volume.clamp(0.0, 1.0), sensitivity, practice, ..read })
     }
 }
 
-/// How the stored settings stand.
-#[derive(Resource)]
+/// How the stored settings stand at the start.
 enum Stored {
     /// They may be replaced, and are these if there are any.
     Ours(Option<Settings>),
@@ -99,13 +120,17 @@ pub(crate) fn plugin(app: &mut App) {
     if let Some(trouble) = trouble {
         app.world_mut().get_resource_or_init::<Toasts>().trouble(trouble);
     }
-    let settings = match &stored {
-        Stored::Ours(Some(settings)) => settings.clone(),
-        _ => Settings::default(),
+    let settings = match stored {
+        Stored::Ours(settings) => {
+            let settings = settings.unwrap_or_default();
+            app.insert_resource(Sharing::new(settings.clone()));
+            settings
+        }
+        Stored::Untouchable => Settings::default(),
     };
-    app.insert_resource(settings).insert_resource(stored).init_resource::<KeyCaps>();
+    app.insert_resource(settings).init_resource::<KeyCaps>();
     app.add_systems(Update, (keycaps::learn, apply).in_set(Frame::Play));
-    app.add_systems(Last, save.after(bevy::window::ExitSystems));
+    app.add_systems(Last, sharing::exchange.after(bevy::window::ExitSystems));
 }
 
 fn load(host: &dyn Host) -> (Stored, Option<String>) {
@@ -127,22 +152,4 @@ fn apply(settings: Res<Settings>, mut volume: ResMut<Volume>, mut graphics: ResM
     volume.set_if_neq(Volume(settings.volume));
     let draw = graphics.draw;
     graphics.set_if_neq(Graphics { quality: settings.quality, draw });
-}
-
-fn save(
-    (settings, platform, time): (Res<Settings>, Res<Platform>, Res<Time<Real>>),
-    mut stored: ResMut<Stored>,
-    mut toasts: ResMut<Toasts>,
-    exits: MessageReader<AppExit>,
-    mut due: Local<Duration>,
-) {
-    let Stored::Ours(saved) = &mut *stored else { return };
-    if saved.as_ref() == Some(&*settings) || (time.elapsed() < *due && exits.is_empty()) {
-        return;
-    }
-    (*saved, *due) = (Some(settings.clone()), time.elapsed() + SAVE_INTERVAL);
-    let json = serde_json::to_string_pretty(&*settings).expect("settings are plain data");
-    if let Err(error) = platform.write_settings(&json) {
-        toasts.trouble(format!("Your settings could not be saved: {error}"));
-    }
 }

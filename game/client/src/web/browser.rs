@@ -1,17 +1,19 @@
 //! The [`Host`] of a browser.
 
-use std::io;
+use std::{io, sync::mpsc};
 
 use kickback_netcode::ServerUrl;
-use kickback_replay::{EXTENSION, Error, MAX_FILE_BYTES, REPORT_EXTENSION, Replay};
+use kickback_replay::{Error, MAX_FILE_BYTES, Replay};
+use wasm_bindgen_futures::spawn_local;
 
 use super::page::{self, io_error};
-use crate::platform::{FileKind, Host, Sink};
+use crate::platform::{Answer, FileKind, Host, SettingsEdit, Sink};
 
 /// Plays on the server that the page's address leads to.
 pub(super) struct Browser(pub ServerUrl);
 
-/// A file on the page's shelf, by its name.
+/// A file on the page's shelf, by its name. Writing it never fails: what the browser does not store
+/// stays in memory for this visit, and [`Host::take_trouble`] says so.
 struct Shelved(String);
 
 impl Sink for Shelved {
@@ -20,19 +22,26 @@ impl Sink for Shelved {
     }
 
     fn append(&mut self, bytes: Vec<u8>) -> io::Result<()> {
-        if bytes.is_empty() {
-            return Ok(());
-        }
-        page::append_to_file(&self.0, bytes).map_err(io_error)
+        page::append_to_file(&self.0, bytes);
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        page::close_file(&self.0);
+        Ok(())
     }
 }
 
 pub(super) fn shelve(kind: FileKind, title: &str) -> io::Result<Box<dyn Sink>> {
-    let extension = match kind {
-        FileKind::Replay => EXTENSION,
-        FileKind::DesyncReport => REPORT_EXTENSION,
-    };
-    Ok(Box::new(Shelved(page::create_file(title, extension))))
+    Ok(Box::new(Shelved(page::create_file(title, kind.extension()))))
+}
+
+/// Does `work` between frames.
+fn in_background<T: 'static>(work: impl Future<Output = T> + 'static) -> Answer<T> {
+    let (sender, answer) = mpsc::channel();
+    // Whoever asked may have lost interest.
+    spawn_local(async move { sender.send(work.await).unwrap_or_default() });
+    answer
 }
 
 impl Host for Browser {
@@ -44,8 +53,16 @@ impl Host for Browser {
         Ok(page::read_settings().map_err(io_error)?.map(String::into_bytes))
     }
 
-    fn write_settings(&self, json: &str) -> io::Result<()> {
-        page::write_settings(json).map_err(io_error)
+    /// Local storage has no lock, but reading and writing it take no time.
+    fn update_settings(&mut self, edit: Box<SettingsEdit>) -> Answer<io::Result<Option<Vec<u8>>>> {
+        let updated = self.read_settings().and_then(|stored| {
+            let Some(json) = edit(stored.as_deref())? else { return Ok(stored) };
+            page::write_settings(&json).map_err(io_error)?;
+            Ok(Some(json.into_bytes()))
+        });
+        let (sender, answer) = mpsc::channel();
+        sender.send(updated).ok();
+        answer
     }
 
     fn set_settings_aside(&self) -> io::Result<String> {
@@ -64,21 +81,35 @@ impl Host for Browser {
         shelve(kind, title)
     }
 
-    /// Desync reports are listed too, as there is no other way to get at them.
-    fn replays(&self) -> io::Result<Vec<String>> {
-        Ok(page::list_files())
+    fn files(&self) -> Answer<io::Result<Vec<String>>> {
+        in_background(async {
+            let names = js_sys::Array::from(&page::list_files().await);
+            Ok(names.iter().filter_map(|name| name.as_string()).collect())
+        })
     }
 
-    fn read_replay(&self, name: &str) -> Result<Replay, Error> {
-        Replay::from_bytes(&page::read_file(name))
+    fn read_file(&self, name: &str) -> Answer<Result<Replay, Error>> {
+        let name = name.to_owned();
+        in_background(async move {
+            let bytes = page::read_file(&name).await.map_err(|error| io_error(error.into()))?;
+            Replay::from_bytes(&js_sys::Uint8Array::from(bytes).to_vec())
+        })
     }
 
-    fn export_replay(&self, name: &str) {
+    fn export_file(&self, name: &str) {
         page::download_file(name);
     }
 
+    fn delete_file(&self, name: &str) {
+        page::delete_file(name);
+    }
+
+    fn take_trouble(&self) -> Option<String> {
+        page::take_trouble()
+    }
+
     fn pick_replay(&self) {
-        page::pick_file(EXTENSION);
+        page::pick_file();
     }
 
     fn take_opened(&mut self) -> Option<Result<Replay, String>> {

@@ -40,16 +40,22 @@ extern "C" {
 
     #[wasm_bindgen(js_name = createFile)]
     pub fn create_file(title: &str, extension: &str) -> String;
-    #[wasm_bindgen(catch, js_name = appendToFile)]
-    pub fn append_to_file(name: &str, bytes: Vec<u8>) -> Result<(), Error>;
+    #[wasm_bindgen(js_name = appendToFile)]
+    pub fn append_to_file(name: &str, bytes: Vec<u8>);
+    #[wasm_bindgen(js_name = closeFile)]
+    pub fn close_file(name: &str);
     #[wasm_bindgen(js_name = listFiles)]
-    pub fn list_files() -> Vec<String>;
-    #[wasm_bindgen(js_name = readFile)]
-    pub fn read_file(name: &str) -> Vec<u8>;
+    pub async fn list_files() -> JsValue;
+    #[wasm_bindgen(catch, js_name = readFile)]
+    pub async fn read_file(name: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = deleteFile)]
+    pub fn delete_file(name: &str);
+    #[wasm_bindgen(js_name = takeTrouble)]
+    pub fn take_trouble() -> Option<String>;
     #[wasm_bindgen(js_name = downloadFile)]
     pub fn download_file(name: &str);
     #[wasm_bindgen(js_name = pickFile)]
-    pub fn pick_file(extension: &str);
+    pub fn pick_file();
 
     /// A file that the player picked or dropped.
     pub type Opened;

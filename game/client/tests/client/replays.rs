@@ -1,12 +1,15 @@
 //! Every match is recorded, and the viewer plays what was.
 
-use std::{fs, path::PathBuf};
+use std::{fs, path::PathBuf, sync::Arc};
 
 use bevy::prelude::*;
-use kickback::{platform::Launch, replay::Playback, scene::Shown, session::Session};
+use kickback::{platform::Launch, replay::Playback, scene::Shown, session::Session, theme::Ui};
 use kickback_netcode::{Connection, Request};
-use kickback_protocol::{Mode, RoomOptions};
-use kickback_replay::{Ending, Replay};
+use kickback_protocol::{
+    Arena, BotLevel, Event, GameStart, Hex64, Log, MatchOver, Mode, Name, RoomOptions, Seat, Step,
+    Tick,
+};
+use kickback_replay::{Ending, Recorder, Replay};
 
 use crate::driver::{Game, Home, launch, server};
 
@@ -14,11 +17,35 @@ fn files(home: &Home, folder: &str) -> Vec<PathBuf> {
     fs::read_dir(home.path().join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
-/// Plays for two seconds, and closes the window.
+fn until_play(game: &mut Game) {
+    game.until("play", |game| game.get::<Shown>().view.as_ref().unwrap().status.clock > 20);
+}
+
+/// Opens the list, and waits until it shows `count` entries.
+#[track_caller]
+fn list(game: &mut Game, count: usize) {
+    game.click("Replays");
+    game.until("entries", |game| listed(game).len() == count);
+}
+
+/// The files of the entries on this page.
+fn listed(game: &Game) -> Vec<String> {
+    let spots = game.get::<Ui>().spots().iter();
+    let mut spots: Vec<_> = spots.filter(|spot| spot.id.starts_with("Save ")).collect();
+    spots.sort_by(|a, b| a.rect.min.y.total_cmp(&b.rect.min.y));
+    spots.iter().map(|spot| spot.id["Save ".len()..].to_owned()).collect()
+}
+
+fn until_viewer(game: &mut Game) {
+    game.until("viewer", |game| game.app.world().contains_resource::<Playback>());
+    game.settle();
+}
+
+/// Plays until just after the countdown, and closes the window.
 fn record(mode: Mode) -> (Home, PathBuf) {
     let mut game = Game::new();
     game.practise(RoomOptions { mode, bots: 3, ..default() });
-    game.until("two seconds", |game| game.session().stats.tick.0 > 125);
+    until_play(&mut game);
     let home = game.close();
     let [file] = &files(&home, "replays")[..] else { panic!("one match is one file") };
     (home, file.clone())
@@ -34,7 +61,7 @@ fn closing_the_window_in_a_match_leaves_a_whole_replay_that_verifies() {
             (&info.ending, &info.mode, info.players.len()),
             (&Ending::Left, &mode.to_string(), 1)
         );
-        assert!(info.ticks.0 > 120);
+        assert!(info.ticks.0 > 180);
         let verified = replay.verify(|_| ()).unwrap();
         assert!(verified.hashes >= 4 && verified.mismatch.is_none());
     }
@@ -43,8 +70,10 @@ fn closing_the_window_in_a_match_leaves_a_whole_replay_that_verifies() {
 #[test]
 fn the_viewer_pauses_steps_scrubs_and_changes_speed() {
     let mut game = record(Mode::Lockstep).0.start(Launch::default());
-    game.click("Replays");
+    list(&mut game, 1);
+    assert!(game.shows("Unfinished · Practice"), "{:?}", game.texts());
     game.tap_key(KeyCode::Enter);
+    until_viewer(&mut game);
     let tick = |game: &Game| game.get::<Shown>().view.as_ref().unwrap().tick.0;
     game.click("Step on");
     game.click("Time");
@@ -58,6 +87,11 @@ fn the_viewer_pauses_steps_scrubs_and_changes_speed() {
     }
     for (key, speed) in [(KeyCode::ArrowDown, 0.25), (KeyCode::ArrowUp, 8.0)] {
         (0..7).for_each(|_| game.tap_key(key));
+        assert_eq!(game.get::<Playback>().speed, speed);
+        // The arrow on the screen stops there too.
+        let stepper = game.spot("Speed");
+        let arrow = if key == KeyCode::ArrowUp { stepper.max.x - 8.0 } else { stepper.min.x + 8.0 };
+        game.click_at(Vec2::new(arrow, stepper.center().y));
         assert_eq!(game.get::<Playback>().speed, speed);
     }
     game.tap_key(KeyCode::Space);
@@ -89,7 +123,8 @@ fn a_folder_that_cannot_be_written_is_told_and_the_match_goes_on() {
     let mut game = home.start(Launch::default());
     game.practise(RoomOptions::default());
     game.until_text("could not be saved");
-    game.until("play", |game| game.session().stats.tick.0 > 60);
+    let told = game.session().stats.tick;
+    game.until("play", |game| game.session().stats.tick > told + 30);
 }
 
 #[test]
@@ -105,4 +140,142 @@ fn a_desync_saves_a_report() {
     let report = Replay::open(&files(&game.home, "desyncs")[0]).unwrap();
     assert_eq!(report.info().desync.map(|tick| tick.0), Some(60));
     assert!(game.app.world().contains_resource::<Session>());
+}
+
+/// A match on the table between bots, whose seat 0 goes to a person with a long name at the end.
+struct Taped {
+    world: kickback_sim::World,
+    recorder: Recorder,
+    log: Log,
+}
+
+impl Taped {
+    /// The match `id`, as far as `ticks`.
+    fn new(id: u64, ticks: u32) -> Taped {
+        let start = GameStart {
+            match_id: Hex64(id),
+            player_id: None,
+            token: None,
+            mode: Mode::Lockstep,
+            strict: false,
+            arena: Arena::Table,
+            seed: 1,
+            seconds: 180,
+            log_end: None,
+            round: 0,
+        };
+        let world = kickback_sim::World::new(start.settings());
+        let mut taped = Taped { world, recorder: Recorder::new(&start, 0), log: Log::default() };
+        taped.step(Seat::ALL.map(|seat| Event::SeatToBot(seat, BotLevel::Hard)).into());
+        (2..ticks).for_each(|_| taped.step(Vec::new()));
+        let name = Name::new(&"W".repeat(Name::MAX_CHARS));
+        taped.recorder.name(taped.world.tick(), Seat::ALL[0], &name);
+        taped.step(vec![Event::SeatTaken(Seat::ALL[0])]);
+        taped
+    }
+
+    fn step(&mut self, events: Vec<Event>) {
+        let step = Step { events, ..default() };
+        self.world.step(&step);
+        self.log.push(&step);
+        self.recorder.tick(&step, &self.world.view(), None);
+    }
+
+    fn finished(self) -> Vec<u8> {
+        self.recorder.finish(Some(&MatchOver { score: self.world.summary().score, void: None }))
+    }
+
+    fn left(self) -> Vec<u8> {
+        self.recorder.finish(None)
+    }
+
+    fn report(self) -> Vec<u8> {
+        self.recorder.desync_report(Tick(1), &self.log, &[Arc::new(self.world.view())])
+    }
+}
+
+/// Stores `bytes` in `folder` as if recorded at this minute, and returns the file's name.
+fn store(home: &Home, folder: &str, minute: u32, bytes: &[u8]) -> String {
+    let extension = if folder == "replays" { "kbreplay" } else { "kbdesync" };
+    let name = format!("2026-05-04_12-{minute:02}-00_table_lockstep.{extension}");
+    fs::create_dir_all(home.path().join(folder)).unwrap();
+    fs::write(home.path().join(folder).join(&name), bytes).unwrap();
+    name
+}
+
+#[test]
+fn the_list_has_one_entry_for_a_match_says_what_each_is_and_deletes_only_when_told_twice() {
+    let home = Home::new();
+    let left = store(&home, "replays", 0, &Taped::new(1, 200).left());
+    // Before a reload, after it, and in another window that left early.
+    store(&home, "replays", 1, &Taped::new(2, 200).left());
+    let whole = store(&home, "replays", 2, &Taped::new(2, 300).finished());
+    store(&home, "replays", 3, &Taped::new(2, 250).left());
+    let report = store(&home, "desyncs", 4, &Taped::new(2, 30).report());
+    let mut game = home.start(Launch::default());
+    game.click("Replays");
+    let all = [report.clone(), whole.clone(), left.clone()];
+    game.until("entries", |game| listed(game) == all);
+    let texts = game.texts();
+    for text in [
+        "Desync report",
+        "2026-05-04 12:02 · Table · 0:02 · lockstep",
+        "Unfinished · 2026-05-04 12:00 · Table · 0:01 · lockstep",
+    ] {
+        assert!(texts.iter().any(|shown| shown == text), "no {text} among {texts:?}");
+    }
+    game.assert_fits("replays");
+
+    game.click(&format!("Delete {whole}"));
+    game.click("Cancel");
+    assert_eq!(files(&home, "replays").len(), 4);
+    game.click(&format!("Delete {whole}"));
+    game.click("Yes, delete");
+    game.until("deletion", |game| listed(game) == [report.clone(), left.clone()]);
+    assert_eq!(files(&home, "replays"), [home.path().join("replays").join(left)]);
+}
+
+#[test]
+fn the_list_opens_on_the_newest_page_except_after_watching() {
+    let home = Home::new();
+    let names: Vec<_> =
+        (0..7).map(|id| store(&home, "replays", id, &Taped::new(id.into(), 2).left())).collect();
+    let mut game = home.start(Launch::default());
+    list(&mut game, 6);
+    game.click("Page");
+    game.until("second page", |game| listed(game) == names[..1]);
+    game.assert_fits("replays in pages");
+    game.click(&format!("Watch {}", names[0]));
+    until_viewer(&mut game);
+    game.click("Close");
+    assert_eq!(listed(&game), names[..1]);
+    game.click("Back");
+    list(&mut game, 6);
+    assert_eq!(listed(&game)[0], names[6]);
+}
+
+#[test]
+fn the_viewer_lists_every_goal_by_the_match_clock_and_leaves_a_bot_its_goals() {
+    let home = Home::new();
+    let file = store(&home, "replays", 0, &Taped::new(1, 3000).finished());
+    let mut game = home.start(Launch::default());
+    game.open_file(home.path().join("replays").join(file));
+    until_viewer(&mut game);
+    game.assert_fits("viewer");
+    game.click("Goals");
+    let goals = game.get::<Playback>().replay.info().goals.clone();
+    assert!(goals.len() > 8 && goals.iter().any(|goal| goal.scorer == Some(Seat::ALL[0])));
+    let texts = game.texts();
+    let rows = game.get::<Ui>().spots().iter().filter(|spot| spot.id.starts_with("Watch goal"));
+    assert_eq!(rows.count(), goals.len());
+    assert!(!game.shows("WWW"), "{texts:?}");
+    // On the table only the first countdown stops the clock.
+    let first = (goals[0].tick.0 - 180).div_ceil(60);
+    assert!(texts.contains(&format!("0:{first:02}")), "{first} {texts:?}");
+    game.assert_fits("goals");
+
+    game.click(&format!("Watch goal {}", goals.len()));
+    let last = goals[goals.len() - 1].tick.0 as f32;
+    assert!((last - 240.0..last + 60.0).contains(&game.get::<Playback>().tick));
+    assert_eq!(game.page(), None);
 }

@@ -105,3 +105,96 @@ fn settings_that_cannot_be_read_are_left_alone() {
     assert!(home.start(Launch::default()).toasts().contains("changes will not be kept"));
     assert_eq!(fs::read_dir(home.path()).unwrap().count(), 1);
 }
+
+fn change(game: &mut Game, change: impl FnOnce(&mut Settings)) {
+    change(&mut game.app.world_mut().resource_mut::<Settings>());
+}
+
+#[test]
+fn a_window_writes_only_what_it_changed() {
+    let home = Home::new();
+    let [mut first, mut second] = [(); 2].map(|()| home.start(Launch::default()));
+    change(&mut first, |settings| {
+        settings.name = Name::new("Ada");
+        settings.keys.bind(Action::Jump, KeyCode::KeyJ);
+    });
+    // The second has no frame in between, as a hidden tab has none.
+    first.close();
+    change(&mut second, |settings| {
+        settings.knows_controls = true;
+        settings.keys.bind(Action::Kick, KeyCode::KeyK);
+    });
+    let game = restart(second);
+    let settings = game.get::<Settings>();
+    assert_eq!((settings.name.as_str(), settings.knows_controls), ("Ada", true));
+    let keys = [Action::Jump, Action::Kick].map(|action| settings.keys.key(action));
+    assert_eq!(keys, [KeyCode::KeyJ, KeyCode::KeyK]);
+}
+
+#[test]
+fn one_key_that_two_windows_bind_gets_one_action() {
+    let home = Home::new();
+    let [mut first, mut second] = [(); 2].map(|()| home.start(Launch::default()));
+    change(&mut first, |settings| settings.keys.bind(Action::Jump, KeyCode::KeyJ));
+    first.close();
+    change(&mut second, |settings| settings.keys.bind(Action::Kick, KeyCode::KeyJ));
+    let game = restart(second);
+    let keys = [Action::Jump, Action::Kick].map(|action| game.get::<Settings>().keys.key(action));
+    assert_eq!(keys, [KeyCode::KeyF, KeyCode::KeyJ]);
+}
+
+#[test]
+fn a_window_picks_up_what_another_changed_but_keeps_a_name_of_its_own() {
+    let home = Game::new().close();
+    let [mut first, mut plain] = [(); 2].map(|()| home.start(Launch::default()));
+    let mut named = home.start(Launch { name: Some(Name::new("Guest")), ..default() });
+    change(&mut first, |settings| {
+        settings.name = Name::new("Ada");
+        settings.volume = 0.25;
+    });
+    first.close();
+    for (game, name) in [(&mut plain, "Ada"), (&mut named, "Guest")] {
+        game.until("new volume", |game| game.get::<Volume>().0 == 0.25);
+        game.settle();
+        assert_eq!(game.get::<Choices>().name.as_str(), name);
+    }
+}
+
+#[test]
+fn what_a_later_release_stored_is_never_overwritten() {
+    let home = Home::new();
+    let file = home.path().join("settings.json");
+    fs::write(&file, r#"{"version": 1, "hat": {"size": 7}}"#).unwrap();
+    let mut game = home.start(Launch::default());
+    change(&mut game, |settings| settings.invert = true);
+    let mut game = restart(game);
+    let stored: serde_json::Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    assert_eq!((&stored["hat"]["size"], &stored["invert"]), (&7.into(), &true.into()));
+
+    let newer = r#"{"version": 2}"#;
+    fs::write(&file, newer).unwrap();
+    change(&mut game, |settings| settings.invert = false);
+    game.until_text("could not be saved");
+    game.close();
+    assert_eq!(fs::read_to_string(&file).unwrap(), newer);
+}
+
+#[test]
+fn practice_has_the_same_options_after_a_restart() {
+    let mut game = Game::new();
+    game.click("Practice against bots");
+    let untouched = game.texts();
+    for control in ["Mode", "Arena", "Length", "Bots", "Bot skill", "Net rival"] {
+        game.click(control);
+    }
+    let chosen = game.texts();
+    let mut game = restart(game);
+    game.click("Practice against bots");
+    let sorted = |mut texts: Vec<String>| {
+        texts.sort();
+        texts
+    };
+    assert_ne!(sorted(untouched), sorted(chosen.clone()));
+    assert_eq!(sorted(game.texts()), sorted(chosen));
+    assert!(game.get::<Settings>().practice.net_rival);
+}

@@ -1,12 +1,12 @@
 //! The [`Host`] of a desktop.
 
 use std::{
-    fs::{self, File},
-    io::{self, Read, Write},
+    collections::VecDeque,
+    fs, io,
     net::{Ipv4Addr, SocketAddr},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
-    thread,
+    sync::{Arc, Mutex, mpsc},
+    thread::{self, JoinHandle},
 };
 
 use bevy::log::{info, warn};
@@ -15,22 +15,23 @@ use kickback_replay::{EXTENSION, FileSink, REPORT_EXTENSION, Replay};
 use kickback_server::Embedded;
 use rfd::FileDialog;
 
-use super::seats::Seats;
-use crate::platform::{FileKind, Host, Sink};
+use super::{seats::Seats, settings_file::SettingsFile, unless_missing};
+use crate::platform::{Answer, FileKind, Host, SettingsEdit, Sink};
 
 /// Where `kickback-server` listens by default, and [`ServerUrl::default`] points.
 const LOCAL_SERVER: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 7100);
-/// Settings are well under a kilobyte. A file that is cut off here counts as damaged.
-const MAX_SETTINGS_BYTES: u64 = 1 << 20;
 const UNPOISONED: &str = "nothing panics under this lock";
 
 /// Keeps settings in one folder, and replays, reports and seats in another.
 pub struct Desktop {
-    config: PathBuf,
+    settings: SettingsFile,
+    /// The latest update of the settings.
+    updating: Option<JoinHandle<()>>,
     data: PathBuf,
     seats: Seats,
     server: Option<Embedded>,
     opener: Opener,
+    troubles: Arc<Mutex<VecDeque<String>>>,
 }
 
 /// Reads replay files in the background, for [`Host::take_opened`].
@@ -56,8 +57,15 @@ impl Opener {
 impl Desktop {
     /// The folders are made when there is something to put in them.
     pub fn new(config: &Path, data: &Path) -> Desktop {
-        let (seats, opener) = (Seats::new(data.join("seats")), Opener::default());
-        Desktop { config: config.into(), data: data.into(), seats, server: None, opener }
+        Desktop {
+            settings: SettingsFile::new(config),
+            updating: None,
+            data: data.into(),
+            seats: Seats::new(data.join("seats")),
+            server: None,
+            opener: Opener::default(),
+            troubles: Arc::default(),
+        }
     }
 
     /// A way to open a replay from outside the game.
@@ -65,13 +73,35 @@ impl Desktop {
         self.opener.clone()
     }
 
-    fn settings(&self) -> PathBuf {
-        self.config.join("settings.json")
+    fn folder(&self, kind: FileKind) -> PathBuf {
+        self.data.join(match kind {
+            FileKind::Replay => "replays",
+            FileKind::DesyncReport => "desyncs",
+        })
     }
 
-    fn replay_folder(&self) -> PathBuf {
-        self.data.join("replays")
+    /// Where a file that [`Host::files`] named is.
+    fn path(&self, name: &str) -> PathBuf {
+        let is_report = name.ends_with(REPORT_EXTENSION);
+        self.folder(if is_report { FileKind::DesyncReport } else { FileKind::Replay }).join(name)
     }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        if let Some(thread) = self.updating.take() {
+            thread.join().ok();
+        }
+    }
+}
+
+/// Does `work` on a thread of its own.
+fn in_background<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> (Answer<T>, JoinHandle<()>) {
+    let (sender, answer) = mpsc::channel();
+    // Whoever asked may have lost interest.
+    (answer, thread::spawn(move || sender.send(work()).unwrap_or_default()))
 }
 
 impl Sink for FileSink {
@@ -83,12 +113,9 @@ impl Sink for FileSink {
         self.write(bytes);
         self.error().map_or(Ok(()), |error| Err(error.kind().into()))
     }
-}
 
-fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        result => result.map(Some),
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        FileSink::finish(*self)
     }
 }
 
@@ -109,28 +136,18 @@ impl Host for Desktop {
     }
 
     fn read_settings(&self) -> io::Result<Option<Vec<u8>>> {
-        let Some(file) = unless_missing(File::open(self.settings()))? else { return Ok(None) };
-        let mut bytes = Vec::new();
-        file.take(MAX_SETTINGS_BYTES).read_to_end(&mut bytes)?;
-        Ok(Some(bytes))
+        self.settings.read()
     }
 
-    fn write_settings(&self, json: &str) -> io::Result<()> {
-        fs::create_dir_all(&self.config)?;
-        let mut file = tempfile::NamedTempFile::new_in(&self.config)?;
-        file.write_all(json.as_bytes())?;
-        file.as_file().sync_data()?;
-        file.persist(self.settings())?;
-        Ok(())
+    fn update_settings(&mut self, edit: Box<SettingsEdit>) -> Answer<io::Result<Option<Vec<u8>>>> {
+        let file = self.settings.clone();
+        let (answer, thread) = in_background(move || file.update(&edit));
+        self.updating = Some(thread);
+        answer
     }
 
     fn set_settings_aside(&self) -> io::Result<String> {
-        // An empty file holds the name, so that no earlier one is replaced.
-        let aside = FileSink::create_numbered(&self.config.join("settings-set-aside.json"))?
-            .path()
-            .to_owned();
-        fs::rename(self.settings(), &aside)?;
-        Ok(aside.display().to_string())
+        Ok(self.settings.set_aside()?.display().to_string())
     }
 
     fn claim_seat(&mut self, wanted: &dyn Fn(&str) -> bool) -> Option<String> {
@@ -142,43 +159,58 @@ impl Host for Desktop {
     }
 
     fn create(&self, kind: FileKind, title: &str) -> io::Result<Box<dyn Sink>> {
-        let (folder, extension) = match kind {
-            FileKind::Replay => (self.replay_folder(), EXTENSION),
-            FileKind::DesyncReport => (self.data.join("desyncs"), REPORT_EXTENSION),
-        };
         let time = jiff::Zoned::now().strftime("%Y-%m-%d_%H-%M-%S");
-        Ok(Box::new(FileSink::create_numbered(
-            &folder.join(format!("{time}_{title}.{extension}")),
-        )?))
+        let path = self.folder(kind).join(format!("{time}_{title}.{}", kind.extension()));
+        Ok(Box::new(FileSink::create_numbered(&path)?))
     }
 
-    fn replays(&self) -> io::Result<Vec<String>> {
-        let entries = unless_missing(fs::read_dir(self.replay_folder()))?.into_iter().flatten();
-        let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-        let mut names: Vec<_> = names.filter(|name| name.ends_with(EXTENSION)).collect();
-        names.sort_by(|a, b| b.cmp(a));
-        Ok(names)
+    fn files(&self) -> Answer<io::Result<Vec<String>>> {
+        let folders =
+            [FileKind::Replay, FileKind::DesyncReport].map(|kind| (self.folder(kind), kind));
+        let list = move || {
+            let mut all = Vec::new();
+            for (folder, kind) in folders {
+                let entries = unless_missing(fs::read_dir(folder))?.into_iter().flatten();
+                let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+                all.extend(names.filter(|name| name.ends_with(kind.extension())));
+            }
+            all.sort_by(|a, b| b.cmp(a));
+            Ok(all)
+        };
+        in_background(list).0
     }
 
-    fn read_replay(&self, name: &str) -> Result<Replay, kickback_replay::Error> {
-        Replay::open(&self.replay_folder().join(name))
+    fn read_file(&self, name: &str) -> Answer<Result<Replay, kickback_replay::Error>> {
+        let path = self.path(name);
+        in_background(move || Replay::open(&path)).0
     }
 
-    fn export_replay(&self, name: &str) {
-        let (from, dialog) =
-            (self.replay_folder().join(name), FileDialog::new().set_file_name(name));
-        let opened = self.opener.0.clone();
+    fn export_file(&self, name: &str) {
+        let (from, dialog) = (self.path(name), FileDialog::new().set_file_name(name));
+        let troubles = self.troubles.clone();
         thread::spawn(move || {
             let Some(to) = dialog.save_file() else { return };
             // Read whole first: copying a file onto itself would empty it.
             if let Err(error) = fs::read(&from).and_then(|bytes| fs::write(&to, bytes)) {
-                *opened.lock().expect(UNPOISONED) = Some(Err(format!("{}: {error}", to.display())));
+                let trouble = format!("{} could not be written: {error}", to.display());
+                troubles.lock().expect(UNPOISONED).push_back(trouble);
             }
         });
     }
 
+    fn delete_file(&self, name: &str) {
+        if let Err(error) = unless_missing(fs::remove_file(self.path(name))) {
+            let trouble = format!("{name} could not be deleted: {error}");
+            self.troubles.lock().expect(UNPOISONED).push_back(trouble);
+        }
+    }
+
+    fn take_trouble(&self) -> Option<String> {
+        self.troubles.lock().expect(UNPOISONED).pop_front()
+    }
+
     fn pick_replay(&self) {
-        let dialog = FileDialog::new().set_directory(self.replay_folder());
+        let dialog = FileDialog::new().set_directory(self.folder(FileKind::Replay));
         self.opener.open_chosen(|| dialog.add_filter("Kickback replays", &[EXTENSION]).pick_file());
     }
 

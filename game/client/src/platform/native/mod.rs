@@ -3,6 +3,9 @@
 mod desktop;
 mod flags;
 mod seats;
+mod settings_file;
+
+use std::io;
 
 use bevy::prelude::*;
 use clap::Parser;
@@ -45,4 +48,11 @@ pub fn run() -> AppExit {
         .add_plugins(crate::plugin)
         .add_systems(Update, open_dropped)
         .run()
+}
+
+fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        result => result.map(Some),
+    }
 }
