@@ -71,16 +71,6 @@ impl Recorder {
         }
     }
 
-    /// Notes who is in each seat of `lobby` from now on.
-    pub fn names(&mut self, lobby: &kickback_protocol::Lobby) {
-        for player in &lobby.players {
-            let of_seat = self.names.iter().filter(|name| name.1 == player.player_id);
-            if of_seat.max_by_key(|name| name.0).is_none_or(|name| name.2 != player.name) {
-                self.name(self.tick, player.player_id, &player.name);
-            }
-        }
-    }
-
     /// Records that `step` led to `view`. Ticks count up from 1; one that goes back, after a
     /// repair, replaces all that was recorded from there on.
     pub fn tick(&mut self, step: &Step, view: &View, hash: Option<Hex64>) {
@@ -238,7 +228,7 @@ mod tests {
             header.mode = HOSTILE.into();
             header.platform = HOSTILE.into();
         };
-        let over = MatchOver { score: [0, 0], void: Some(HOSTILE.into()) };
+        let over = MatchOver { score: [0, 0], void: Some(HOSTILE.into()), verified: false };
         let info = recorded(edit, Some(&over)).info().clone();
         assert_eq!([info.arena, info.mode, info.platform], ["abc d"; 3]);
         assert_eq!(info.ending, Ending::Void("abc d".into()));

@@ -28,7 +28,6 @@ impl Recordings {
         for record in records {
             tape.take(record, create);
         }
-        connection.with(|client| client.lobby().map(|lobby| tape.names(lobby)));
     }
 
     /// The latest match, which plays even if it could not be stored.

@@ -63,6 +63,7 @@ impl Tape {
                 self.bytes.clear();
                 self.reports = 0;
             }
+            (Record::Name { tick, seat, name }, Some(recorder)) => recorder.name(tick, seat, &name),
             (Record::Tick { step, view, hash }, Some(recorder)) => {
                 recorder.tick(&step, &view, hash);
                 let bytes = recorder.take_bytes();
@@ -80,12 +81,6 @@ impl Tape {
             }
             (Record::End(over), _) => self.finish(over.as_ref()),
             (_, None) => {}
-        }
-    }
-
-    pub fn names(&mut self, lobby: &kickback_protocol::Lobby) {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.names(lobby);
         }
     }
 

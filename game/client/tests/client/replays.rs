@@ -182,7 +182,11 @@ impl Taped {
     }
 
     fn finished(self) -> Vec<u8> {
-        self.recorder.finish(Some(&MatchOver { score: self.world.summary().score, void: None }))
+        self.recorder.finish(Some(&MatchOver {
+            score: self.world.summary().score,
+            void: None,
+            verified: true,
+        }))
     }
 
     fn left(self) -> Vec<u8> {

@@ -40,9 +40,6 @@ impl Recording {
         for record in client.take_records() {
             self.write(record).with_context(|| format!("cannot write {}", self.path.display()))?;
         }
-        if let (Some(recorder), Some(lobby)) = (&mut self.recorder, client.lobby()) {
-            recorder.names(lobby);
-        }
         Ok(())
     }
 
@@ -52,6 +49,7 @@ impl Recording {
                 self.recorder =
                     Some(Recorder::new(&start, SystemTime::UNIX_EPOCH.elapsed()?.as_secs()));
             }
+            (Record::Name { tick, seat, name }, Some(recorder)) => recorder.name(tick, seat, &name),
             (Record::Tick { step, view, hash }, Some(recorder)) => {
                 recorder.tick(&step, &view, hash);
                 if let Output::Unopened = self.file {
