@@ -17,8 +17,8 @@ const WINDOWS: [(Vec2, Device); 3] = [
 ];
 /// The least that a finger can hit, in logical pixels.
 const SMALLEST_CONTROL: f32 = 22.0;
-/// What a phone cannot do.
-const NOT_FOR_PHONES: [&str; 5] = ["click", "f3", "f4", "esc ", "dropped on"];
+/// Words for what a phone cannot do.
+const NOT_FOR_PHONES: [&str; 5] = ["click", "f3", "f4", "esc", "dropped"];
 
 impl Game {
     pub fn misfits(&mut self) -> Vec<String> {
@@ -42,7 +42,8 @@ impl Game {
                 }
             }
             for text in self.texts().into_iter().filter(|_| device == Device::Touch) {
-                if NOT_FOR_PHONES.iter().any(|word| text.to_lowercase().contains(word)) {
+                let mut words = text.split(|c: char| !c.is_alphanumeric());
+                if words.any(|word| NOT_FOR_PHONES.contains(&word.to_lowercase().as_str())) {
                     found.push(format!("{text:?} is not for a phone"));
                 }
             }
