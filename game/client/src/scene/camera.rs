@@ -127,7 +127,10 @@ impl Operator {
             }
             CameraMode::Free => self.fly(rig, &view.scene, wide, seconds),
             CameraMode::Overview => {
-                self.covered.smooth_nudge(&rig.covered, 12.0, seconds);
+                let [one, other] = rig.covered;
+                let mut range = |covered| overview(rig, &view.scene, aspect, covered).eye.length();
+                let best = if range(one) < range(other) { one } else { other };
+                self.covered.smooth_nudge(&best, 12.0, seconds);
                 overview(rig, &view.scene, aspect, self.covered)
             }
             CameraMode::Orbit => {

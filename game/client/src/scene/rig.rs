@@ -33,9 +33,9 @@ pub struct Rig {
     /// The way that a kick would go, as the world's `(x, z)`, when a stick decides it. With none,
     /// the aim is drawn straight ahead, or in the overview toward the pointer.
     pub aim: Option<Vec2>,
-    /// The shares of the window's width and height, from its top left corner, that the overview
-    /// keeps the arena out of.
-    pub covered: Vec2,
+    /// Two ways to keep clear of the HUD, each as the shares of the window to leave out at its left
+    /// and at its top. The overview takes the one that shows the arena larger.
+    pub covered: [Vec2; 2],
     /// From a window position and a depth to the world, as last drawn.
     pub(super) world_from_window: Mat4,
     pub(super) ear: Vec3,

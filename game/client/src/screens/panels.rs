@@ -63,7 +63,7 @@ pub(super) fn begin(mut ui: ResMut<Ui>) {
     ui.layer(Layer::Panels, |ui| ui.add(row(0.0).height(top)));
 }
 
-/// Gives the camera the room beside the panels or that below them, whichever is larger.
+/// Offers the camera the room beside the panels and that below them.
 pub(super) fn make_room(
     (ui, scale, hands): (Res<Ui>, Res<UiScale>, Res<Hands>),
     mut rig: ResMut<Rig>,
@@ -72,6 +72,5 @@ pub(super) fn make_room(
     let reach = reach / scale.0 + MARGIN;
     let score = if *hands == Hands::Idle { 0.0 } else { hud::SCOREBOARD.y };
     let (beside, below) = (vec2(reach.x, score), vec2(0.0, reach.y.max(score)));
-    let room = |covered: Vec2| (ui.size - covered).min_element();
-    rig.covered = if room(beside) > room(below) { beside } else { below } / ui.size.max(Vec2::ONE);
+    rig.covered = [beside, below].map(|corner| corner / ui.size.max(Vec2::ONE));
 }

@@ -166,7 +166,8 @@ impl Ui {
     /// A row with `name` in front of whatever `describe` adds.
     pub fn labelled<R>(&mut self, name: &str, describe: impl FnOnce(&mut Ui) -> R) -> R {
         self.nest(row(8.0), |ui| {
-            ui.add(label(name, BODY).color(HAZE).width(LABEL_WIDTH));
+            // Bevy gives a text with a width of its own the height of one word a line.
+            ui.nest(row(0.0).width(LABEL_WIDTH), |ui| ui.add(label(name, BODY).color(HAZE)));
             describe(ui)
         })
     }
