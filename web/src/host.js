@@ -15,7 +15,7 @@ import {
   takeTrouble,
 } from "./shelf.js";
 import { keepSeat, readSeat, readSettings, setSettingsAside, writeSettings } from "./storage.js";
-import { showFields, takeTyping } from "./typing.js";
+import { isTouchScreen, showFields, takeTyping } from "./typing.js";
 
 /** @type {((snapshot: Snapshot) => void)[]} */
 const onlookers = [];
@@ -39,7 +39,7 @@ export const host = {
   ...{ readSettings, writeSettings, setSettingsAside, readSeat, keepSeat },
   ...{ createFile, appendToFile, closeFile, listFiles, readFile, deleteFile, takeTrouble },
   ...{ downloadFile, pickFile, takeOpened },
-  ...{ canvasStretch, holdEveryKey, showFields, takeTyping },
+  ...{ canvasStretch, holdEveryKey, isTouchScreen, showFields, takeTyping },
 
   /** @param {string} cause */
   badServer(cause) {
@@ -53,8 +53,6 @@ export const host = {
   snapshot(json) {
     for (const resolve of onlookers.splice(0)) resolve(JSON.parse(json));
   },
-
-  isTouchScreen: () => matchMedia("(pointer: coarse)").matches,
 
   /** Only pages from localhost or over TLS have one. */
   hasClipboard: () => "clipboard" in navigator,

@@ -28,6 +28,17 @@ const shown = new Map();
 /** @type {{ did: "focus" | "write" | "enter", id: string, text?: string }[]} */
 const typing = [];
 
+// The game decides whether a click beside a field ends the typing. A tap always puts a phone's
+// keyboard away.
+element("canvas").addEventListener("mousedown", (event) => {
+  if (document.activeElement instanceof HTMLInputElement && !isTouchScreen())
+    event.preventDefault();
+});
+
+export function isTouchScreen() {
+  return matchMedia("(pointer: coarse)").matches;
+}
+
 /** What the player has done to the fields since the last call, as JSON. */
 export function takeTyping() {
   return JSON.stringify(typing.splice(0));
@@ -118,7 +129,7 @@ function createInput(id) {
     if (event.isComposing) return;
     if (event.key === "Enter") {
       if (!event.repeat) typing.push({ did: "enter", id });
-      if (matchMedia("(pointer: coarse)").matches) giveFocusBack(input);
+      if (isTouchScreen()) giveFocusBack(input);
     } else if (MENU_KEYS.includes(event.key)) {
       event.preventDefault();
       canvas.dispatchEvent(new KeyboardEvent("keydown", event));

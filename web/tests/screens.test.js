@@ -46,7 +46,7 @@ async function look(game, name, holds = () => true) {
     await game.sees(label, holds);
     if (ALBUM) await game.page.screenshot({ path: join(ALBUM, `${label}.png`) });
     assert.deepEqual(misfits, [], label);
-    assert.doesNotMatch(texts.join("\n"), /click|F3|F4/i, label);
+    assert.doesNotMatch(texts.join("\n"), /\b(click|F3|F4|Esc)\b/i, label);
   }
 }
 

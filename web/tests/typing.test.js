@@ -62,6 +62,19 @@ test("a name is edited with the caret, the clipboard and an input method", async
   await focusIsOn(game, "canvas");
 });
 
+test("a code is typed without a click on its field, and goes on after one beside it", async (t) => {
+  const game = await (await newWindow(t)).open(`${await server(t)}/?draw=0`);
+  await game.click("Join a room");
+  await focusIsOn(game, "input");
+  await game.page.keyboard.type("no");
+  await game.page.mouse.click(5, 5);
+  await game.screen();
+  await game.page.keyboard.type("room");
+  assert.equal(await game.page.inputValue("input"), "noroom");
+  await game.page.keyboard.press("Enter");
+  await game.sees("the refusal", ({ texts }) => texts.some((text) => text.includes("no room")));
+});
+
 test("a phone's keyboard starts from the name, and practice goes on while it is open", async (t) => {
   const phone = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
   const game = await (await newWindow(t, phone)).open(`${await server(t)}/?draw=0&name=Ann`);
