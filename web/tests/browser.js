@@ -17,8 +17,10 @@ import { PATIENCE_MS, SCRATCH, until } from "./programs.js";
  * @typedef {import("playwright-core").Page} Page
  */
 
+/** The folder for pictures of the screens, if any are wanted. */
+export const ALBUM = process.env.KICKBACK_SCREENSHOTS;
 /** Pixels for each CSS pixel. Without a graphics card, they are what a frame costs. */
-export const SCALE = 0.5;
+export const SCALE = ALBUM ? 2 : 0.5;
 
 const FLAGS = [
   ...["--headless", "--no-first-run", "--remote-debugging-pipe", "--window-size=640,560"],
@@ -194,14 +196,18 @@ export class Game {
   }
 
   /**
-   * The middle of the first control whose label starts like this, once it has stopped moving.
+   * The middle of the first control whose label starts like this, once it has stopped moving and
+   * nothing lies in front of it.
    * @param {string} label
    * @returns {Promise<[number, number]>}
    */
   async find(label) {
     /** @param {Snapshot} screen */
-    const place = ({ controls }) =>
-      controls[label] ?? Object.entries(controls).find(([id]) => id.startsWith(label))?.[1];
+    const place = ({ controls, covered }) => {
+      const ids = Object.keys(controls);
+      const id = ids.find((id) => id === label) ?? ids.find((id) => id.startsWith(label));
+      return id === undefined || covered.includes(id) ? undefined : controls[id];
+    };
     let last = "";
     const settled = await this.sees(`"${label}"`, (screen) => {
       const before = last;
@@ -211,19 +217,12 @@ export class Game {
     return /** @type {[number, number]} */ (place(settled));
   }
 
-  /**
-   * Clears the toasts off a control, and clicks it.
-   * @param {string} label
-   */
+  /** @param {string} label */
   async click(label) {
-    await this.until(`"${label}" to be in front`, async () => {
-      const [x, y] = await this.find(label);
-      const { controls, covered } = await this.screen();
-      // The mouse comes from elsewhere, so this is not the second half of a double-click.
-      await this.page.mouse.move(x + 30, y);
-      await this.page.mouse.click(x, y);
-      return !covered.some((id) => id.startsWith(label) && String(controls[id]) === `${x},${y}`);
-    });
+    const [x, y] = await this.find(label);
+    // The mouse comes from elsewhere, so this is not the second half of a double-click.
+    await this.page.mouse.move(x + 2 * DOUBLE_TAP_PIXELS, y);
+    await this.page.mouse.click(x, y);
     await this.screen();
   }
 
@@ -248,6 +247,14 @@ export class Game {
   async leave(label) {
     await this.click(label);
     await this.click("Yes, leave");
+  }
+
+  /**
+   * Keeps a picture of the page, if there is an album.
+   * @param {string} name
+   */
+  async photograph(name) {
+    if (ALBUM) await this.page.screenshot({ path: join(ALBUM, `${name}.png`) });
   }
 
   /** From a lobby that the player is alone in. */

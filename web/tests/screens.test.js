@@ -3,14 +3,12 @@
 // With `KICKBACK_SCREENSHOTS=DIR` it also draws the scene, and keeps a picture of each screen.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { newWindow, SCALE } from "./browser.js";
+import { ALBUM, newWindow, SCALE } from "./browser.js";
 import { server } from "./programs.js";
 
 /** @typedef {import("./browser.js").Game} Game */
 
-const ALBUM = process.env.KICKBACK_SCREENSHOTS;
 const DRAW = `draw=${ALBUM ? 1 : 0}`;
 const PHONE = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
 const SIDEWAYS = { width: 667, height: 375 };
@@ -44,7 +42,7 @@ async function look(game, name, holds = () => true) {
     const label = `${name}-${size.width}x${size.height}`;
     const { misfits, texts } = await resize(game, size);
     await game.sees(label, holds);
-    if (ALBUM) await game.page.screenshot({ path: join(ALBUM, `${label}.png`) });
+    await game.photograph(label);
     assert.deepEqual(misfits, [], label);
     assert.doesNotMatch(texts.join("\n"), /\b(click|F3|F4|Esc)\b/i, label);
   }
@@ -67,9 +65,12 @@ function panelsAreClear({ boxes, player }) {
 
 test("a phone's menus and a long message fit, and leaving a lobby asks first", async (t) => {
   const game = await newWindow(t, PHONE);
-  await game.open(`${await server(t)}/?${DRAW}&name=${WIDEST_NAME}&mode=${"fast".repeat(12)}`);
+  await game.open(`${await server(t)}/?${DRAW}&name=${WIDEST_NAME}&mode=fast`);
   await look(game, "long-message", ({ messages }) => messages.length > 0);
-  await game.tap("Dismiss");
+  const toast = Object.entries((await game.screen()).controls).find(([id]) =>
+    id.startsWith("Dismiss"),
+  );
+  if (toast) await game.page.touchscreen.tap(...toast[1]);
   await game.tap("Create a room");
   await game.find("Copy invite");
   await look(game, "lobby");
@@ -100,8 +101,12 @@ for (const arena of ["table", "pitch"]) {
     await game.tap("Menu");
     await game.tap("Settings");
     await game.tap("Keys");
-    await game.sees("a card over the graph", ({ covered }) => covered.includes("More"));
-    await game.page.touchscreen.tap(...(await game.find("More")));
+    const { controls } = await game.sees("a card over More", ({ covered }) =>
+      covered.includes("More"),
+    );
+    assert(controls.More);
+    await game.page.touchscreen.tap(...controls.More);
+    await game.photograph("card-over-the-net-graph-667x375");
     await game.screen();
     assert.equal((await game.screen()).page, "Keys");
   });
@@ -135,5 +140,5 @@ test("a window wider than the largest texture is drawn smaller, and clicks land"
   }
   await game.click("Settings");
   await game.sees("the settings", ({ page }) => page === "Settings");
-  if (ALBUM) await game.page.screenshot({ path: join(ALBUM, "wider-than-a-texture.png") });
+  await game.photograph("wider-than-a-texture");
 });

@@ -1,14 +1,11 @@
 // Text fields and key bindings, with a keyboard, an input method and a phone.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
 import { newWindow } from "./browser.js";
 import { server } from "./programs.js";
 
 /** @typedef {import("./browser.js").Game} Game */
-
-const ALBUM = process.env.KICKBACK_SCREENSHOTS;
 
 /**
  * Waits until the room knows the player by this name.
@@ -86,7 +83,7 @@ test("a phone's keyboard starts from the name, and practice goes on while it is 
   await game.page.keyboard.insertText("Zo");
   await game.reaches((await game.status()).tick + 6 * 60);
   await game.page.keyboard.insertText("ë");
-  if (ALBUM) await game.page.screenshot({ path: join(ALBUM, "typing-375x667.png") });
+  await game.photograph("typing-375x667");
   await game.page.keyboard.press("Enter");
   await focusIsOn(game, "canvas");
   assert.equal((await isNamed(game, "Zoë")).page, "Settings");
@@ -109,7 +106,7 @@ test("the browser's keys are refused with a reason, and others are shown by thei
     await game.page.keyboard.press(key);
     await game.sees(shown, ({ texts }) => texts.some((text) => text.includes(shown)));
   }
-  if (ALBUM) await game.page.screenshot({ path: join(ALBUM, "key-refused-640x460.png") });
+  await game.photograph("key-refused-640x460");
   await game.page.keyboard.press("Semicolon");
   await game.sees("the key's label", ({ texts }) => texts.includes(";"));
   await game.page.keyboard.press("F8");
