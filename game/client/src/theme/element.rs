@@ -100,11 +100,6 @@ impl Element {
         self.style(|node| (node.flex_grow, node.flex_basis, node.min_width) = (1.0, px(0), px(0)))
     }
 
-    /// Hides what sticks out at the sides.
-    pub fn clipped(self) -> Element {
-        self.style(|node| (node.overflow, node.min_width) = (Overflow::clip_x(), px(0)))
-    }
-
     /// Centres a box's children, or a text's lines.
     pub fn centred(self) -> Element {
         self.wording(|words| words.justify = Justify::Center).style(|node| {
@@ -131,11 +126,6 @@ impl Element {
     /// The text's colour.
     pub fn color(self, color: Color) -> Element {
         self.wording(|words| words.color = color)
-    }
-
-    /// Lets lines break inside a word.
-    pub fn wrapped(self) -> Element {
-        self.wording(|words| words.linebreak = LineBreak::WordOrCharacter)
     }
 
     /// Keeps the text on one line, for a field that scrolls sideways.

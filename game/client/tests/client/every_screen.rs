@@ -99,6 +99,7 @@ fn every_screen_fits_and_logs_no_warning() {
     a_match(game, album, &mut friend);
     watching(game, album, friend);
     replays(game, album);
+    with_a_gamepad(game, album);
     let warnings = String::from_utf8(WARNINGS.lock().unwrap().clone()).unwrap();
     let about_the_game = |line: &&str| !EXPECTED.iter().any(|known| line.contains(known));
     assert_eq!(warnings.lines().filter(about_the_game).collect::<Vec<_>>(), [""; 0]);
@@ -222,6 +223,13 @@ fn replays(game: &mut Game, album: &mut Album) {
     album.look(game, "goal-in-a-replay");
     game.click("Close");
     game.until_page("Replays");
+}
+
+fn with_a_gamepad(game: &mut Game, album: &mut Album) {
+    game.click("Back");
+    game.click("Join a room");
+    game.tap_pad(GamepadButton::DPadUp);
+    album.look(game, "keypad");
 }
 
 /// A replay of one bot with the pitch to itself, which ends `ticks` after its first goal.

@@ -129,7 +129,6 @@ fn a_gamepad_types_a_room_code() {
     let mut game = Home::new().start(launch(&server, None, "Guest"));
     game.click("Join a room");
     game.tap_pad(DPadUp);
-    game.assert_fits("keypad");
     for key in ["A", "B", "B", "C", "Erase", "K", "Join"] {
         for step in 0.. {
             let focus = game.spot(game.get::<Ui>().focus().unwrap());
