@@ -5,7 +5,7 @@
 
 use std::{iter, time::Duration};
 
-use kickback_netcode::{Client, Incoming, Request, rollback::Packet};
+use kickback_netcode::{Client, Incoming, Request};
 use kickback_protocol::*;
 use kickback_relay::{ConnId, Output, Room};
 
@@ -47,6 +47,7 @@ fn bytes(datagram: Datagram, epoch: u32) -> Vec<u8> {
         depth,
         ack: Tick(ack.into()),
         inputs: Span { from: Tick(from.into()), runs: runs.into_iter().map(run).collect() },
+        seal: Seal::default(),
     });
     packet.map_or_else(|raw| raw, |packet| packet.encode())
 }
