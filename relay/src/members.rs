@@ -59,6 +59,8 @@ pub(crate) struct Member {
     pub newest: Reconnect,
     /// Lost their seat in this match for being out of sync, and would only be so again.
     pub out_of_sync: bool,
+    /// When they may next take a free seat.
+    pub next_sit: Duration,
     pub forward_rate: Allowance,
     pub fetch_rate: Allowance,
 }
@@ -93,6 +95,7 @@ impl Members {
             link: None,
             newest: Reconnect::default(),
             out_of_sync: false,
+            next_sit: Duration::ZERO,
             forward_rate: Allowance::default(),
             fetch_rate: Allowance::default(),
         });

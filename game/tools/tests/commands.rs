@@ -100,6 +100,8 @@ fn each_benchmark_measures_something() {
             "relay --players 7 --room-size 4 --seconds 1",
             "/cpu_us_per_player /floor_cpu_us_per_player /kib_per_player /late_p99_ms",
         ),
+        #[cfg(target_os = "linux")]
+        ("disputes --matches 2 --after 1 --players 8 --seconds 5", "/late_p99_ms /referee_ticks"),
     ] {
         let report = run(BENCH, flags, 0);
         for field in fields.split(' ') {

@@ -133,7 +133,8 @@ impl Room {
 
     fn take_wishes(&mut self, request: &MatchmakingRequest) {
         let (options, players) = if self.code.is_quick() {
-            (RoomOptions { bots: 0, ..request.options }, QUICK_SEATS)
+            let players = if request.players == 0 { 0 } else { QUICK_SEATS };
+            (RoomOptions { bots: 0, ..request.options }, players)
         } else {
             (request.options, request.players.min(MAX_SEATS as u8))
         };

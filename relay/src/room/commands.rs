@@ -9,6 +9,8 @@ use super::{Room, running};
 
 /// The room remembers this many removed members, and then forgets the oldest.
 const MAX_REMOVED: usize = 64;
+/// Everyone is told when a seat is given up, so a member may sit down only once in this time.
+const SIT_INTERVAL: Duration = Duration::from_secs(1);
 
 impl Room {
     pub(super) fn command(
@@ -79,12 +81,13 @@ impl Room {
     }
 
     fn sit(&mut self, id: MemberId, now: Duration) {
-        let member = self.table.members.get(id).filter(|member| !member.out_of_sync);
-        let simulates = member.map(|member| member.simulates);
-        let Some(seat) = simulates.and_then(|simulates| self.find_seat(simulates, false, now))
-        else {
+        let Some(member) = self.table.members.get(id) else { return };
+        if member.out_of_sync || now < member.next_sit {
             return;
-        };
+        }
+        member.next_sit = now + SIT_INTERVAL;
+        let simulates = member.simulates;
+        let Some(seat) = self.find_seat(simulates, false, now) else { return };
         self.table.welcome(id, Some(seat));
         if let Some(game) = running(&mut self.game) {
             game.announce_seat(id, &mut self.table);

@@ -101,3 +101,19 @@ fn epochs_do_not_let_a_log_outgrow_the_clock() {
     let (logged, clock) = (driver.log_end().0, 10 * 60);
     assert!((240..=clock * 106 / 100 + 121).contains(&logged), "{logged} ticks in {clock}");
 }
+
+#[test]
+fn sitting_down_and_getting_up_cannot_flood_the_room() {
+    let mut driver = room();
+    let [host, restless] =
+        [(); 2].map(|()| driver.join(MatchmakingRequest { players: 0, ..Default::default() }));
+    for _ in 0..1_000 {
+        driver.send(restless, Command::Leave);
+        driver.send(restless, Command::Sit);
+        driver.wait(3);
+    }
+    let told = driver.take(host);
+    let departures =
+        told.iter().filter(|message| matches!(message, ServerMessage::PlayerEliminated(_)));
+    assert_eq!(departures.count(), 4);
+}

@@ -95,3 +95,25 @@ async fn carry(
     }
     Ok(())
 }
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use std::net::TcpListener;
+
+    use tokio_tungstenite::tungstenite;
+
+    use super::*;
+
+    #[test]
+    fn a_socket_that_is_dropped_before_it_opens_sends_nothing() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("ws://{}", listener.local_addr().unwrap());
+        let socket = WebSocket::open(url, Framing::Binary);
+        socket.send(b"a token".to_vec());
+        let (stream, _) = listener.accept().unwrap();
+        drop(socket);
+        // The answer to its handshake comes only now, as after an outage.
+        let message = tungstenite::accept(stream).ok().and_then(|mut late| late.read().ok());
+        assert_eq!(message, None);
+    }
+}

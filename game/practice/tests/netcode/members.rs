@@ -4,8 +4,8 @@
 use kickback_netcode::{Failure, Incoming, NetProfile, Notice, Outgoing, Request, Stage};
 use kickback_practice::Hub;
 use kickback_protocol::{
-    Arena, ClientMessage, Codec, Command, Elimination, Event, Input, Lobby, Message, Mode, Name,
-    Presence, Refusal, RoomOptions, Seat, Team, Tick,
+    Arena, ClientMessage, Codec, Command, Elimination, Event, Hex64, Input, Lobby, MatchFound,
+    Message, Mode, Name, Presence, Refusal, RoomCode, RoomOptions, Seat, ServerMessage, Team, Tick,
 };
 
 use crate::lab::{Lab, MODES, ms, request, secs};
@@ -272,10 +272,43 @@ fn losing_the_room_on_the_result_screen_keeps_the_result_and_says_so() {
     short.join.options.seconds = 5;
     let mut lab = Lab::with(vec![short; 2]);
     let result = lab.run_to_the_true_result(0);
-    let goodbye = kickback_protocol::ServerMessage::Refused(Refusal::ShuttingDown.into());
+    let goodbye = ServerMessage::Refused(Refusal::ShuttingDown.into());
     let now = lab.now;
     lab.peers[0].client.deliver(Incoming::Message(goodbye.encode(Codec::Compact)), now);
     lab.run(ms(100));
     assert_eq!(lab.peers[0].client.stage(), Stage::Over(result));
     assert_eq!(refusal(&lab, 0), Some(Refusal::ShuttingDown));
+}
+
+#[test]
+fn a_player_whose_rival_never_comes_is_back_in_the_queue_within_3_seconds() {
+    let mut lab = Lab::new(1);
+    // The lab has no quick match, so this plays its part.
+    let (tell, searches) = std::sync::mpsc::channel();
+    let peer = lab.add(Request { room: None, ..request(Mode::Lockstep, 2, NetProfile::HOME) });
+    let mut searching = false;
+    lab.peers[peer].tamper = Some(Box::new(move |item| {
+        match &item {
+            Outgoing::Connect(room) => searching = room.is_none(),
+            Outgoing::Message(bytes) if searching => {
+                if let Ok(ClientMessage::MatchmakingRequest(request)) =
+                    Message::decode(bytes, Codec::Compact)
+                {
+                    tell.send(request.stood_up).unwrap();
+                }
+                return Vec::new();
+            }
+            _ => {}
+        }
+        vec![item]
+    }));
+    lab.run(secs(1));
+    assert_eq!(searches.try_recv(), Ok(None));
+    let found = MatchFound { code: RoomCode::generate_quick(1), rival: Hex64(5) };
+    let now = lab.now;
+    let answer = ServerMessage::from(found.clone()).encode(Codec::Compact);
+    lab.peers[peer].client.deliver(Incoming::Message(answer), now);
+    lab.run(secs(3));
+    assert_eq!(searches.try_recv(), Ok(Some(found)));
+    assert_eq!(lab.peers[peer].client.stage(), Stage::Searching);
 }

@@ -31,9 +31,11 @@ enum Bench {
     Replay(replay::Args),
     /// The server's CPU, memory and punctuality for each player, beside a bare WebSocket loop
     Relay(relay::Args),
+    /// How punctual frames are while the referee simulates many disputed matches
+    Disputes(relay::disputes::Args),
     /// Constant churn on a server, which must end with no rooms and flat memory
     Soak(relay::soak::Args),
-    /// One of the processes that `relay` and `soak` measure
+    /// One of the processes that `relay`, `disputes` and `soak` measure
     #[command(hide = true)]
     Subject(relay::subject::Args),
 }
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
         Bench::Play(args) => play::run(args),
         Bench::Replay(args) => replay::run(args),
         Bench::Relay(args) => relay::run(args),
+        Bench::Disputes(args) => relay::disputes::run(args),
         Bench::Soak(args) => relay::soak::run(args),
         Bench::Subject(args) => relay::subject::run(args).map(|()| Outcome::new("", &())),
     })

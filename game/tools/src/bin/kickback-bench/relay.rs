@@ -1,6 +1,7 @@
 //! `kickback-bench relay`: plays lockstep over real WebSockets against the server in another
 //! process, and then sends the same traffic through a bare loop.
 
+pub mod disputes;
 mod floor;
 mod player;
 pub mod soak;
@@ -10,7 +11,8 @@ use std::{fmt, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use clap::value_parser;
-use kickback_protocol::{FRAME, Hex64, MatchmakingRequest};
+use kickback_protocol::{FRAME, MatchmakingRequest};
+use kickback_sim::FINGERPRINT;
 use kickback_tools::Outcome;
 use serde::Serialize;
 use tokio::{
@@ -35,9 +37,15 @@ pub struct Args {
     /// How many share a room
     #[arg(long, default_value_t = 2, value_parser = value_parser!(u8).range(1..=8))]
     room_size: u8,
-    /// How long to measure each of the two; the most fills a match's log
+    /// How long to measure; the most fills a match's log
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u64).range(1..=295))]
     seconds: u64,
+}
+
+impl Args {
+    fn players(&self) -> u32 {
+        self.players.next_multiple_of(self.room_size.into())
+    }
 }
 
 #[derive(Serialize)]
@@ -64,12 +72,11 @@ struct Cost {
 
 /// The load runs on one thread, so that it leaves the other cores to what it measures.
 #[tokio::main(flavor = "current_thread")]
-pub async fn run(mut args: Args) -> Result<Outcome> {
-    args.players = args.players.next_multiple_of(args.room_size.into());
-    let ours = measure(Kind::Server, &args).await?;
-    let floor = measure(Kind::Floor, &args).await?;
+pub async fn run(args: Args) -> Result<Outcome> {
+    let ours = measure(&Subject::start(Kind::Server, args.room_size)?, &args, || ()).await?;
+    let floor = measure(&Subject::start(Kind::Floor, args.room_size)?, &args, || ()).await?;
     let report = Report {
-        players: args.players,
+        players: args.players(),
         room_size: args.room_size,
         seconds: args.seconds,
         cpu_us_per_player: ours.cpu_us,
@@ -83,15 +90,15 @@ pub async fn run(mut args: Args) -> Result<Outcome> {
     Ok(Outcome::new(report.to_string(), &report))
 }
 
-async fn measure(kind: Kind, args: &Args) -> Result<Cost> {
-    let subject = Subject::start(kind, args.room_size)?;
+/// Puts the load on `subject`, and calls `starting` as the measurement begins.
+async fn measure(subject: &Subject, args: &Args, starting: impl FnOnce()) -> Result<Cost> {
     let idle_kib = subject.resident_kib()?;
     let (stop, joining) = (watch::Sender::new(()), watch::Sender::new(()));
     let mut players = JoinSet::new();
-    for number in 0..args.players {
+    for number in 0..args.players() {
         let (server, room) = (subject.address, number / u32::from(args.room_size));
         let request = MatchmakingRequest {
-            fingerprint: Some(Hex64(1)),
+            fingerprint: Some(FINGERPRINT),
             players: args.room_size,
             ..MatchmakingRequest::default()
         };
@@ -113,20 +120,21 @@ async fn measure(kind: Kind, args: &Args) -> Result<Cost> {
 
     joining.closed().await;
     sleep(WARM_UP).await;
+    starting();
     let (start, cpu_before) = (Instant::now(), subject.cpu()?);
     if let Ok(Some(early)) = timeout(Duration::from_secs(args.seconds), players.join_next()).await {
         early??;
         bail!("a match ended before the measurement did; try fewer --seconds or --players");
     }
     let (cpu, end, resident_kib) =
-        (subject.cpu()? - cpu_before, Instant::now(), subject.resident_kib()?);
+        (subject.cpu()?.saturating_sub(cpu_before), Instant::now(), subject.resident_kib()?);
     stop.send(())?;
 
     let mut late = Vec::new();
     for finished in players.join_all().await {
         late.extend(lateness(&finished?.0, start, end).context("a player got no frame")?);
     }
-    let (players, p99) = (f64::from(args.players), late.len() * 99 / 100);
+    let (players, p99) = (f64::from(args.players()), late.len() * 99 / 100);
     Ok(Cost {
         cpu_us: cpu.div_duration_f64(end - start) * 1e6 / players,
         kib: resident_kib.saturating_sub(idle_kib) as f64 / players,

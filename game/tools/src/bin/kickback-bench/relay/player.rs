@@ -6,8 +6,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use anyhow::{Context, Result, bail};
 use futures::{SinkExt, StreamExt};
 use kickback_protocol::{
-    ClientMessage, Codec, Frame, GameStart, HASH_INTERVAL, Input, MatchmakingRequest, Message,
-    Ping, PlayerInput, ServerMessage, StateHash, Summary,
+    ClientMessage, Codec, Frame, GameStart, HASH_INTERVAL, Hex64, Input, MatchmakingRequest,
+    Message, Ping, PlayerInput, ServerMessage, StateHash, Summary,
 };
 use tokio::net::TcpStream;
 use tokio_tungstenite::{
@@ -25,6 +25,8 @@ pub fn small_buffers() -> WebSocketConfig {
 pub struct Player {
     pub socket: WebSocketStream<TcpStream>,
     pub game: Option<GameStart>,
+    /// What it says of its world at every hashed tick.
+    pub hash: Hex64,
     number: u32,
     frames: u32,
 }
@@ -41,7 +43,7 @@ impl Player {
                     Ipv4Addr::from_bits((10 << 24) + number).to_string(),
                 );
         let (socket, _) = client_async_with_config(request, stream, Some(small_buffers())).await?;
-        Ok(Player { socket, game: None, number, frames: 0 })
+        Ok(Player { socket, game: None, hash: Hex64(0), number, frames: 0 })
     }
 
     pub async fn join(
@@ -108,7 +110,8 @@ impl Player {
             self.send(Ping { sent: turn, ..Ping::default() }).await?;
         }
         if tick.0.is_multiple_of(HASH_INTERVAL) {
-            self.send(StateHash { tick, round: 0, state: Summary::default(), log: None }).await?;
+            let state = Summary { hash: self.hash, ..Summary::default() };
+            self.send(StateHash { tick, round: 0, state, log: None }).await?;
         }
         Ok(())
     }
