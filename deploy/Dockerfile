@@ -2,7 +2,7 @@
 #   cargo web --no-serve
 #   docker build -f deploy/Dockerfile -t kickback .
 
-FROM rust:1.95-slim-bookworm AS build
+FROM rust:1.100-slim-bookworm AS build
 WORKDIR /source
 COPY . .
 RUN cargo build --release --locked --package kickback-server

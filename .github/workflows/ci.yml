@@ -14,13 +14,13 @@ jobs:
     timeout-minutes: 90
     container:
       # Debian, whose Chromium is a plain package. The tests make network namespaces.
-      image: rust:1.95-bookworm
+      image: rust:1.100-bookworm
       options: --privileged --shm-size=1g
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-node@v6
         with:
-          node-version: 24
+          node-version: 26
       - uses: actions/cache@v5
         with:
           path: ~/.cache/kickback

@@ -10,7 +10,7 @@ use std::{
 };
 
 use kickback_protocol::{Hex64, MatchFound, MatchmakingRequest, Mode, RoomCode};
-use rand::{RngCore, SeedableRng, rngs::StdRng};
+use rand::{Rng, SeedableRng, rngs::StdRng};
 
 use crate::ConnId;
 

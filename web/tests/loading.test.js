@@ -48,7 +48,9 @@ test("at 10 Mbit/s progress shows early, and the whole download is at most 4.2 M
   const types = { js: /javascript/, wasm: /^application\/wasm$/, svg: /svg/, "": /html/ };
   for (const response of responses.filter((each) => each.url().startsWith("http"))) {
     const headers = await response.allHeaders();
-    const extension = /** @type {keyof types} */ (/\.([a-z]+)$/.exec(response.url())?.[1] ?? "");
+    const extension = /** @type {keyof typeof types} */ (
+      /\.([a-z]+)$/.exec(response.url())?.[1] ?? ""
+    );
     assert.equal(headers["content-encoding"], "br", response.url());
     assert.match(headers["content-type"] ?? "", types[extension]);
     assert.match(headers["cache-control"] ?? "", extension ? /immutable/ : /no-store/);
@@ -134,9 +136,8 @@ test("a crash, a lost canvas and a broken link each get a message", async (t) =>
 /** Stands for a build with other rules: it changes the fingerprint in each socket's first message. */
 function playByOldRules() {
   const [send, spoken] = [WebSocket.prototype.send, new WeakSet()];
-  /** @param {Uint8Array} message */
   WebSocket.prototype.send = function (message) {
-    const bytes = new Uint8Array(message);
+    const bytes = new Uint8Array(/** @type {Uint8Array} */ (message));
     // After the length, the tag and the mark of an option.
     if (!spoken.has(this)) bytes[6] = (bytes[6] ?? 0) ^ 1;
     spoken.add(this);

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, str::FromStr, time::Duration};
 
 use kickback_protocol::ParseError;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 /// TCP notices a loss from the segments that follow it, which takes about this long at a game's

@@ -1,6 +1,6 @@
 //! Seeded random numbers that are part of the world's state.
 
-use rand_pcg::{Pcg32, rand_core::RngCore};
+use rand_pcg::{Pcg32, rand_core::Rng};
 use serde::{Serialize, Serializer};
 
 /// What a generator is for. Each use of one seed gets a sequence of its own.

@@ -11,7 +11,7 @@ use kickback_protocol::{
     MemberId, Ping, Pong, Refusal, Refused, RoomCode, RoomOptions, Rules, Seat, Secret, Settings,
     Token,
 };
-use rand::{RngCore, SeedableRng, rngs::StdRng};
+use rand::{Rng, SeedableRng, rngs::StdRng};
 
 use crate::{ConnId, Job, Output, RoomConfig, fetch, game::Game, table::Table};
 

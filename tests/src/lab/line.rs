@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use tokio::{
     task::JoinSet,

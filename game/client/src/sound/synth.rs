@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 /// Samples a second.

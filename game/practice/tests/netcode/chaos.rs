@@ -10,7 +10,7 @@ use std::{
 
 use kickback_netcode::{Failure, Fault, NetProfile, Outgoing, Request, Stage};
 use kickback_protocol::{Arena, Buttons, ClientMessage, Input, Mode, Refusal, Seat, Tick};
-use rand::{Rng, SeedableRng, seq::IndexedRandom};
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
 use crate::lab::{Lab, ms, request, secs};

@@ -4,7 +4,7 @@ use kickback_netcode::{NetProfile, Notice, Outgoing};
 use kickback_protocol::{
     Buttons, ClientMessage, Codec, Input, Message, Mode, Packet, Run, Seat, Span, Tick,
 };
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::lab::{Lab, ms, secs};

@@ -3,7 +3,7 @@
 use kickback_netcode::NetProfile;
 use kickback_protocol::{Input, Mode, TICK, Tick};
 use kickback_sim::EffectKind;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::lab::{Lab, MODES, ms, request, secs};

@@ -159,7 +159,7 @@ impl Host for Desktop {
     }
 
     fn create(&self, kind: FileKind, title: &str) -> io::Result<Box<dyn Sink>> {
-        let time = jiff::Zoned::now().strftime("%Y-%m-%d_%H-%M-%S");
+        let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d_%H-%M-%S");
         let path = self.folder(kind).join(format!("{time}_{title}.{}", kind.extension()));
         Ok(Box::new(FileSink::create_numbered(&path)?))
     }

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use bevy::{math::Affine3A, prelude::*};
 use kickback_protocol::{Arena, Team};
 use kickback_sim::{Part, Pose, Role, Scene};
-use rand::Rng;
+use rand::RngExt;
 
 use super::{dice, palette::*};
 use crate::scene::{

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use rand::Rng;
+use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use super::{dice, palette::*};

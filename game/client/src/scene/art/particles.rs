@@ -4,7 +4,7 @@ use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::prelude::*;
 use kickback_sim::{Effect, EffectKind, Role, Scene, View};
-use rand::Rng;
+use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use super::{Kept, dice, palette::*};

@@ -3,7 +3,7 @@
 use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::{math::Affine3A, prelude::*};
-use rand::Rng;
+use rand::RngExt;
 
 use super::{Kept, dice, island, palette::*};
 use crate::scene::{

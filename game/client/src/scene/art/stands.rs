@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use bevy::{math::Affine3A, prelude::*};
 use kickback_protocol::Team;
-use rand::Rng;
+use rand::RngExt;
 
 use super::{dice, field, palette::*};
 use crate::scene::{model::Model, shapes::*};

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use kickback_protocol::{BotLevel, Input, Seat};
 use kickback_sim::{Brain, View};
-use rand_pcg::{Pcg32, rand_core::RngCore};
+use rand_pcg::{Pcg32, rand_core::Rng};
 
 /// Random presses come this many ticks apart on average: several in one jump.
 const TICKS_PER_PRESS: u32 = 20;
