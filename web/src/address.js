@@ -18,13 +18,30 @@ export function address() {
   return url.href;
 }
 
+/**
+ * Puts a room in the address bar. A static host has no `/r/CODE`, so only an invite keeps that form.
+ * @param {string} code
+ * @param {boolean} watching
+ */
+export function showRoom(code, watching) {
+  const url = withoutRoom();
+  if (INVITE.test(location.pathname)) url.pathname += `r/${code}`;
+  else url.searchParams.set("room", code);
+  if (watching) url.searchParams.set("spectate", "1");
+  history.replaceState(null, "", url);
+}
+
 /** Takes the room out of the address bar. */
-export function forgetInvite() {
+export function forgetRoom() {
+  history.replaceState(null, "", withoutRoom());
+}
+
+function withoutRoom() {
   const url = new URL(location.href);
   const server = url.searchParams.get("server");
   url.pathname = url.pathname.replace(INVITE, "/");
   url.searchParams.delete("room");
   url.searchParams.delete("spectate");
   if (server) url.searchParams.set("server", server.replace(INVITE, "/"));
-  history.replaceState(null, "", url);
+  return url;
 }

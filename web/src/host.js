@@ -1,6 +1,7 @@
 // All that the game can ask of the page. `game/client/src/web/page.rs` is the other side.
 
-import { address, forgetInvite } from "./address.js";
+import { address, forgetRoom, showRoom } from "./address.js";
+import { callBack } from "./alert.js";
 import { canvasStretch, holdEveryKey, takeEscape } from "./canvas.js";
 import { Failure, raiseCurtain, showFailure } from "./curtain.js";
 import { downloadFile, pickFile, takeOpened } from "./files.js";
@@ -35,7 +36,8 @@ export function crashed(cause) {
 }
 
 export const host = {
-  ...{ address, forgetInvite, takeEscape, closeLinks, crashed, ready: raiseCurtain },
+  ...{ address, showRoom, forgetRoom, callBack },
+  ...{ takeEscape, closeLinks, crashed, ready: raiseCurtain },
   ...{ readSettings, writeSettings, setSettingsAside, readSeat, keepSeat },
   ...{ createFile, appendToFile, closeFile, listFiles, readFile, deleteFile, takeTrouble },
   ...{ downloadFile, pickFile, takeOpened },

@@ -194,7 +194,6 @@ test("with storage that never answers the game plays, and its match can be saved
 test("the player is told before storage runs out, and loses no match when it has", async (t) => {
   const url = await server(t);
   const game = await newWindow(t);
-  await game.page.goto(`${url}/metrics`);
   const devTools = await game.page.context().newCDPSession(game.page);
   /** @param {number} quotaSize */
   const allow = (quotaSize) =>
@@ -246,7 +245,7 @@ test("a last write that fails is told, and the match can still be saved whole", 
   assert.equal((await saved(t, game)).ending, "left");
 });
 
-test("no stored match is deleted unasked, and a start without play adds none", async (t) => {
+test("what the first release stored opens, and no match is deleted unasked", async (t) => {
   const game = await (await newWindow(t)).open(`${await server(t)}/?draw=0`);
   const fixture = (/** @type {string} */ name) => [
     ...readFileSync(join(ROOT, "game/replay/tests/fixtures", name)),
@@ -259,13 +258,13 @@ test("no stored match is deleted unasked, and a start without play adds none", a
   const copies = Array.from({ length: 24 }, (_, copy) => ({ name: `${copy}.kbreplay`, bytes }));
   const names = await inDatabase(game, [oldest, ...copies]);
   await game.reload();
-  await game.click("Practice");
-  await game.click("Kick off");
-  await game.reaches(1);
+  await practise(game);
   await game.reload();
   await game.click("Replays");
-  await game.find(`Watch ${oldest.name}`);
-  assert.deepEqual(await inDatabase(game), names);
+  await listed(game, 3);
+  const kept = await inDatabase(game);
+  assert.deepEqual(kept.slice(0, -1), names);
+  assert.match(String(kept.at(-1)), /_practice\.kbreplay$/);
   await game.click(`Watch ${oldest.name}`);
   await game.sees("the viewer", ({ screen }) => screen === "Viewer");
 });

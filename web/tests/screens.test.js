@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ALBUM, newWindow, SCALE } from "./browser.js";
-import { server } from "./programs.js";
+import { bot, DIST, seated, server, start } from "./programs.js";
 
 /** @typedef {import("./browser.js").Game} Game */
 
@@ -78,6 +78,33 @@ test("a phone's menus and a long message fit, and leaving a lobby asks first", a
   await look(game, "leave-question", ({ texts }) => texts.includes("Leave the room?"));
   await game.tap("Stay");
   await game.sees("the lobby", ({ page, covered }) => page === "Lobby" && covered.length === 0);
+});
+
+test("on a phone, a room's guests, its menu and a result with a lost server fit", async (t) => {
+  const running = start(t, "kickback-server", ["--listen", "127.0.0.1:0", "--web", DIST]);
+  const url = `http://127.0.0.1:${await running.printed(/listening on \S+:(\d+)\n/)}`;
+  const game = await (await newWindow(t, PHONE)).open(`${url}/r/FIT?${DRAW}&name=${WIDEST_NAME}`);
+  await look(game, "empty-invite", ({ texts }) => texts.some((it) => it.includes("cut off")));
+  const watcher = await newWindow(t);
+  await watcher.open(`${url}/r/FIT?draw=0&spectate&name=${WIDEST_NAME}`);
+  await game.tap("Guests");
+  await look(game, "guests", ({ page }) => page === "Guests");
+  await game.tap("Done");
+  await game.leave("Leave");
+
+  bot(t, url, "--room END --arena table --length 15 --players 2");
+  await seated(url, 1);
+  await game.open(`${url}/r/END?${DRAW}&name=${WIDEST_NAME}`);
+  await game.inControl();
+  await game.tap("Menu");
+  await look(game, "match-menu", ({ page }) => page === "Menu");
+  await game.tap("Resume");
+  await game.reaches(900);
+  await game.sees("the result", ({ page }) => page === "Result");
+  await look(game, "result");
+  await running.stop();
+  await game.find("Retry");
+  await look(game, "result-without-a-server");
 });
 
 for (const arena of ["table", "pitch"]) {

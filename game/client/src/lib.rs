@@ -95,4 +95,6 @@ pub fn plugin(app: &mut App) {
         show::plugin,
         screens::plugin,
     ));
+    #[cfg(not(target_arch = "wasm32"))]
+    app.add_plugins(platform::native::closing::plugin);
 }

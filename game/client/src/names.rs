@@ -1,7 +1,8 @@
 //! Names as the screen shows them: always drawable, and never two the same.
 
-use kickback_protocol::{Lobby, MAX_SEATS, Name, Seat};
-use kickback_sim::View;
+use kickback_protocol::{Lobby, MAX_SEATS, Name, Seat, Tick};
+use kickback_replay::Replay;
+use kickback_sim::{Goal, View};
 
 use crate::theme::font;
 
@@ -53,6 +54,26 @@ pub fn of_players<'a>(players: impl IntoIterator<Item = (Seat, &'a Name)>) -> Na
 /// Legible names for the players in `lobby`.
 pub fn of_lobby(lobby: &Lobby) -> Names {
     of_players(lobby.players.iter().map(|player| (player.player_id, &player.name)))
+}
+
+/// Who is at the controls of each seat in `view`: a bot that stands in has its own name.
+pub fn at_the_controls(mut names: Names, view: &View) -> Names {
+    for character in view.characters.iter().filter(|character| character.bot.is_some()) {
+        names[character.seat.index()] = Some(bot(character.seat));
+    }
+    names
+}
+
+/// Who gets the credit for `goal`, or the blame, given who was at the controls then.
+pub fn scorer(goal: &Goal, names: &Names) -> String {
+    let Some(seat) = goal.scorer else { return "It just rolled in".into() };
+    let name = names[seat.index()].as_deref().unwrap_or("A player who left");
+    if seat.team() == goal.team { name.into() } else { format!("{name}, own goal") }
+}
+
+/// The people who were playing at `tick` of a replay.
+pub fn of_replay(replay: &Replay, tick: Tick) -> Names {
+    of_players(Seat::ALL.into_iter().filter_map(|seat| Some((seat, replay.name(seat, tick)?))))
 }
 
 /// `names` with one for each bot in `view` too.

@@ -77,8 +77,11 @@ fn show_world(
         session.filter(|session| matches!(session.stage, Stage::Playing | Stage::Over(_)))
         && let Some(view) = session.connection.view()
     {
-        let names = names::with_bots(session.names.clone(), &view);
-        let mine = session.seat.filter(|_| matches!(session.stage, Stage::Playing));
+        // Once the match is over, players change seats, and its characters are nobody's.
+        let (mine, names) = match session.stage {
+            Stage::Playing => (session.seat, names::with_bots(session.names.clone(), &view)),
+            _ => default(),
+        };
         *shown = Shown { view: Some(view), mine, names, ..default() };
         return;
     }

@@ -22,7 +22,7 @@ pub enum Notice {
     NewHost(Name),
     #[error("You are the host now.")]
     YouAreHost,
-    #[error("Your rival chose {0}, and was in the room first.")]
+    #[error("Your rival was in the room first, and chose the {0} arena.")]
     RivalsArena(Arena),
     #[error("Your game fell behind. A bot plays for you until it keeps up again.")]
     FellBehind,

@@ -89,6 +89,12 @@ impl RoomCode {
     pub fn is_quick(&self) -> bool {
         self.as_str().starts_with(QUICK_PREFIX)
     }
+
+    /// How many players the room holds. A quick match is one against one, so that more sockets do
+    /// not give a stranger more characters.
+    pub fn seats(&self) -> usize {
+        if self.is_quick() { 2 } else { crate::MAX_SEATS }
+    }
 }
 
 /// The last message of a connection that the server closes.

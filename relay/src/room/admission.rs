@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use kickback_protocol::{
-    Codec, Hex64, MAX_SEATS, MatchmakingRequest, MemberId, Reconnect, Refusal, Refused,
-    RoomOptions, Seat, Token,
+    Codec, Hex64, MatchmakingRequest, MemberId, Reconnect, Refusal, Refused, RoomOptions, Seat,
+    Token,
 };
-use rand::RngCore;
+use rand::Rng;
 
 use super::{FirstMatch, Room, running};
 use crate::{
@@ -15,9 +15,6 @@ use crate::{
     members::{Link, Member},
     roster::Occupant,
 };
-
-/// A quick match is one against one. More sockets must not give a stranger more characters.
-const QUICK_SEATS: u8 = 2;
 
 impl Room {
     pub(super) fn admit(
@@ -81,7 +78,7 @@ impl Room {
     /// Seats a member in the smaller team, in a bot's seat if it has one.
     pub(super) fn find_seat(&mut self, simulates: bool, away: bool, now: Duration) -> Option<Seat> {
         let (game, roster) = (running(&mut self.game), &mut self.table.roster);
-        if self.code.is_quick() && roster.len() >= QUICK_SEATS.into() {
+        if roster.len() >= self.code.seats() {
             return None;
         }
         let has_bot = |seat| game.as_ref().is_some_and(|game| game.ledger.is_filled(seat));
@@ -132,11 +129,12 @@ impl Room {
     }
 
     fn take_wishes(&mut self, request: &MatchmakingRequest) {
+        let seats = self.code.seats() as u8;
         let (options, players) = if self.code.is_quick() {
-            let players = if request.players == 0 { 0 } else { QUICK_SEATS };
+            let players = if request.players == 0 { 0 } else { seats };
             (RoomOptions { bots: 0, ..request.options }, players)
         } else {
-            (request.options, request.players.min(MAX_SEATS as u8))
+            (request.options, request.players.min(seats))
         };
         self.options = options.clamped();
         self.first_match = Some(FirstMatch { seed: request.seed, players });

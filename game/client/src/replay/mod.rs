@@ -1,5 +1,6 @@
 //! Recording every match, listing the recordings, and playing them back.
 
+mod goals;
 mod library;
 mod playback;
 mod recording;
@@ -7,6 +8,7 @@ mod tape;
 
 use bevy::prelude::*;
 
+pub use goals::ListedGoal;
 pub use library::{Contents, Entry, Library};
 pub use playback::{Playback, SPEEDS};
 pub use recording::Recordings;

@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 use kickback_netcode::Stage;
-use kickback_protocol::{Seat, TICKS_PER_SECOND, Tick, clean_line};
-use kickback_replay::{Ending, Replay, ScoredGoal};
+use kickback_protocol::{TICKS_PER_SECOND, Tick, clean_line};
+use kickback_replay::{Ending, Replay};
 use kickback_sim::View;
 
+use super::ListedGoal;
 use crate::{
     names::{self, Names},
     platform::Platform,
@@ -24,7 +25,7 @@ pub struct Playback {
     /// The file.
     pub replay: Replay,
     /// Its goals.
-    pub goals: Vec<ScoredGoal>,
+    pub goals: Vec<ListedGoal>,
     /// How long was played in it, in ticks of the match clock.
     pub played: u32,
     /// Where it is, from 1 to its end.
@@ -44,7 +45,7 @@ pub struct Playback {
 impl Playback {
     fn new(mut replay: Replay, only_goals: bool) -> Result<Playback, kickback_replay::Error> {
         Ok(Playback {
-            goals: replay.goals()?,
+            goals: ListedGoal::all(&mut replay)?,
             played: replay.clock(replay.info().ticks)?,
             replay,
             tick: 1.0,
@@ -96,13 +97,7 @@ impl Playback {
 
     /// The people who are playing at this moment.
     pub(crate) fn names(&self) -> Names {
-        self.names_at(Tick(self.tick as u32))
-    }
-
-    /// The people who were playing at `tick`.
-    pub(crate) fn names_at(&self, tick: Tick) -> Names {
-        let name = |seat| Some((seat, self.replay.name(seat, tick)?));
-        names::of_players(Seat::ALL.into_iter().filter_map(name))
+        names::of_replay(&self.replay, Tick(self.tick as u32))
     }
 
     /// The first tick from here on that is in a goal's clip.

@@ -7,9 +7,13 @@ use std::{
 
 use bevy::prelude::*;
 use kickback_netcode::Connection;
+use kickback_protocol::Hex64;
 use kickback_replay::Replay;
 
-use super::tape::{Create, Tape};
+use super::{
+    ListedGoal,
+    tape::{Create, Tape},
+};
 use crate::{platform::Platform, screens::Toasts, session::Session};
 
 /// Building desync reports takes one part in this many of a frame's time.
@@ -33,6 +37,15 @@ impl Recordings {
     /// The latest match, which plays even if it could not be stored.
     pub fn latest(&self) -> Result<Replay, String> {
         Replay::from_bytes(&self.tape().bytes).map_err(|error| error.to_string())
+    }
+
+    /// The goals of that match, once all of it is recorded.
+    pub(crate) fn final_goals(&self, match_id: Hex64) -> Option<Vec<ListedGoal>> {
+        if !self.tape().has_finished(match_id) {
+            return None;
+        }
+        let goals = self.latest().ok().and_then(|mut replay| ListedGoal::all(&mut replay).ok());
+        Some(goals.unwrap_or_default())
     }
 
     fn tape(&self) -> MutexGuard<'_, Tape> {

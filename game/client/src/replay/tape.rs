@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, io, mem, time::Duration};
 
 use kickback_netcode::Record;
-use kickback_protocol::MatchOver;
+use kickback_protocol::{Hex64, MatchOver};
 use kickback_replay::Recorder;
 use web_time::Instant;
 
@@ -24,6 +24,7 @@ pub(super) struct Tape {
     pub bytes: Vec<u8>,
     /// Where reports were saved, and what could not be, for the next frame to tell.
     pub news: Vec<io::Result<String>>,
+    match_id: Hex64,
     recorder: Option<Recorder>,
     /// What goes in the files' names.
     title: String,
@@ -56,6 +57,7 @@ impl Tape {
         match (record, &mut self.recorder) {
             (Record::Start(start), _) => {
                 self.finish(None);
+                self.match_id = start.match_id;
                 self.recorder = Some(Recorder::new(&start, platform::unix_time().as_secs()));
                 let mark = if self.practice { PRACTICE_MARK } else { "" };
                 self.title = format!("{}_{}{mark}", start.arena, start.mode);
@@ -82,6 +84,11 @@ impl Tape {
             (Record::End(over), _) => self.finish(over.as_ref()),
             (_, None) => {}
         }
+    }
+
+    /// Whether `bytes` hold all that there will be of that match.
+    pub fn has_finished(&self, match_id: Hex64) -> bool {
+        self.match_id == match_id && self.recorder.is_none()
     }
 
     /// Ends the running match's replay, if there is one.

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 use kickback_protocol::{Arena, Presence, TICKS_PER_SECOND, Team};
-use kickback_sim::{Phase, View};
+use kickback_sim::{Goal, Phase, View};
 
-use super::{NetGraph, Overlay, Screen, capitalised, clock, panels, result};
+use super::{NetGraph, Overlay, Screen, capitalised, clock, panels};
 use crate::{
     controls::{Capture, Hands, Vantage},
-    names::Names,
+    names,
     scene::{Shown, team_color},
     session::Session,
     theme::{Device, Element, Layer, Ui, button, column, dim, label, palette::*, row},
@@ -31,13 +31,31 @@ pub(super) struct Moment {
     age: f32,
 }
 
+/// The latest goal, and the name that it had when it was scored.
+#[derive(Default)]
+pub(super) struct Scorer {
+    goal: Option<Goal>,
+    line: String,
+}
+
+impl Scorer {
+    fn follow(&mut self, view: &View, session: &Session) {
+        let goal = view.status.goals.last().copied();
+        if goal != self.goal {
+            let names = names::at_the_controls(session.names.clone(), view);
+            let line = goal.map(|goal| names::scorer(&goal, &names)).unwrap_or_default();
+            *self = Scorer { goal, line };
+        }
+    }
+}
+
 pub(super) fn show(
     mut ui: ResMut<Ui>,
     (session, shown, time): (Res<Session>, Res<Shown>, Res<Time<Real>>),
     (screen, hands, capture): (Res<Screen>, Res<Hands>, Res<Capture>),
     (mut overlay, mut vantage): (ResMut<Overlay>, ResMut<Vantage>),
     graph: Res<NetGraph>,
-    (mut moment, mut hash_closed): (Local<Moment>, Local<bool>),
+    (mut moment, mut scorer, mut hash_closed): (Local<Moment>, Local<Scorer>, Local<bool>),
 ) {
     if session.reconnecting {
         ui.layer(Layer::Toasts, |ui| {
@@ -78,8 +96,9 @@ pub(super) fn show(
         });
     });
     moment.advance(view, time.delta_secs());
+    scorer.follow(view, &session);
     if clear {
-        moment.show(&mut ui, view, &shown.names);
+        moment.show(&mut ui, &scorer.line);
     }
 }
 
@@ -194,7 +213,7 @@ impl Moment {
         }
     }
 
-    pub fn show(&self, ui: &mut Ui, view: &View, names: &Names) {
+    pub fn show(&self, ui: &mut Ui, scorer: &str) {
         match self.phase {
             Some(Phase::KickOff(seconds)) => {
                 banner(ui, &seconds.max(1).to_string(), CHALK, "", self.age)
@@ -205,10 +224,7 @@ impl Moment {
             Some(Phase::GoldenGoal) if self.age < GOLDEN_SECONDS => {
                 banner(ui, "OVERTIME", SUN, "The next goal wins", self.age);
             }
-            Some(Phase::Scored(team)) => {
-                let scorer = view.status.goals.last().map(|goal| result::scorer(goal, names));
-                banner(ui, "GOAL!", team_color(team), &scorer.unwrap_or_default(), self.age);
-            }
+            Some(Phase::Scored(team)) => banner(ui, "GOAL!", team_color(team), scorer, self.age),
             _ => {}
         }
     }

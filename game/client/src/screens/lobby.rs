@@ -4,17 +4,15 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use kickback_netcode::ServerUrl;
-use kickback_protocol::{
-    Command, Lobby, MAX_SEATS, Mode, Player, Presence, RoomOptions, Seat, Team,
-};
+use kickback_protocol::{Command, Lobby, Mode, RoomOptions};
 
 use super::{
-    TEAMS, Toasts, capitalised,
+    Overlay, TEAMS, Toasts, capitalised,
     options::{self, Profile},
+    roster,
 };
 use crate::{
     platform::Platform,
-    scene::team_color,
     session::{Go, Session},
     theme::{Tone, Ui, button, column, dim, label, palette::*, row},
 };
@@ -25,6 +23,9 @@ const ROUND_TRIP: Duration = Duration::from_secs(1);
 /// How high the page can get, in two columns and in one. In a lower window it scrolls, so its
 /// buttons come first, where they are seen.
 const WHOLE_HEIGHT: [f32; 2] = [640.0, 960.0];
+
+const NOBODY_HERE: &str = "Nobody else is here, so this is a new room. If friends are waiting for \
+                           you, check the code with them: the link may be cut off.";
 
 /// Puts a room's link on the clipboard.
 #[derive(bevy::ecs::system::SystemParam)]
@@ -52,7 +53,7 @@ pub(super) fn show(
     mut ui: ResMut<Ui>,
     (session, time): (Res<Session>, Res<Time<Real>>),
     (mut profile, mut inviter): (Profile, Inviter),
-    mut go: MessageWriter<Go>,
+    (mut overlay, mut go): (ResMut<Overlay>, MessageWriter<Go>),
     mut asked: Local<Option<(RoomOptions, Duration)>>,
 ) {
     let Some(lobby) = &session.lobby else { return };
@@ -62,20 +63,24 @@ pub(super) fn show(
     ui.bare_page("Lobby", column(0.0), |ui| {
         ui.card(2, |ui| {
             heading(ui, &session, &mut inviter);
+            if session.plan.expects_company {
+                ui.add(label(NOBODY_HERE, SMALL).color(SUN));
+            }
             let low = ui.size.y < WHOLE_HEIGHT[usize::from(ui.is_narrow())];
             if low {
                 actions(ui, &session, lobby, &mut go);
             }
             ui.columns(|ui, side| {
                 if side == 0 {
-                    return TEAMS.into_iter().for_each(|team| roster(ui, &session, lobby, team));
+                    TEAMS.into_iter().for_each(|team| roster::team(ui, &session, lobby, team));
+                    return roster::guests_button(ui, &session, &mut overlay);
                 }
                 if session.seat.is_some() {
                     profile.name_field(ui);
                 }
                 match session.is_host() {
                     true => configure(ui, &mut wanted),
-                    false => describe(ui, lobby.options),
+                    false => describe(ui, lobby),
                 }
             });
             if !low {
@@ -90,6 +95,7 @@ pub(super) fn show(
 }
 
 fn actions(ui: &mut Ui, session: &Session, lobby: &Lobby, go: &mut MessageWriter<Go>) {
+    warn_of_empty_team(ui, session);
     ui.nest(row(10.0), |ui| {
         if ui.leave_or_back(button("Leave").width(100.0), "Leave the room?") {
             go.write(Go::Home);
@@ -102,15 +108,45 @@ fn actions(ui: &mut Ui, session: &Session, lobby: &Lobby, go: &mut MessageWriter
     });
 }
 
+/// A player alone is not warned, since their button brings a bot.
+pub(super) fn warn_of_empty_team(ui: &mut Ui, session: &Session) {
+    let Some(lobby) = session.lobby.as_ref().filter(|lobby| lobby.players.len() > 1) else {
+        return;
+    };
+    for (team, name) in TEAMS {
+        if roster::team_size(lobby, team) == (0, 0) {
+            let warning = format!("{name} has nobody. You would play against an empty goal.");
+            ui.add(label(warning, SMALL).color(SUN).centred());
+        }
+    }
+}
+
+/// A spectator's way to play, while there is a free seat.
+pub(super) fn sit_button(ui: &mut Ui, session: &Session) {
+    if session.can_sit() && ui.press(button("Take a seat").tone(Tone::Main).grow()) {
+        session.command(Command::Sit);
+    }
+}
+
 /// The main button of the lobby and of the result, which says who is being waited for.
 pub(super) fn ready_button(ui: &mut Ui, session: &Session, text: &str) {
     let players = session.lobby.iter().flat_map(|lobby| &lobby.players);
+    if session.can_sit() {
+        return sit_button(ui, session);
+    }
     if session.seat.is_none() {
         return ui.add(dim("You are watching. The next match will show here.").centred().grow());
     }
     let (ready, all) =
         (players.clone().filter(|player| player.ready).count(), players.clone().count());
-    // A room starts no match without an opponent.
+    // A room starts no match without an opponent, unless its host says so.
+    if session.plan.is_practice() && all == 1 {
+        ui.start_on(text);
+        if ui.press(button(text).tone(Tone::Main).grow()) {
+            session.command(Command::Start);
+        }
+        return;
+    }
     let lonely = session
         .lobby
         .as_ref()
@@ -154,61 +190,6 @@ fn heading(ui: &mut Ui, session: &Session, inviter: &mut Inviter) {
     });
 }
 
-fn roster(ui: &mut Ui, session: &Session, lobby: &Lobby, (team, name): (Team, &str)) {
-    let free = Seat::ALL.into_iter().filter(|&seat| lobby.player(seat).is_none());
-    let bots = free.take(lobby.options.bots.into()).filter(|seat| seat.team() == team).count();
-    let players: Vec<_> =
-        lobby.players.iter().filter(|player| player.player_id.team() == team).collect();
-    ui.nest(column(0.0).plate(WELL, 14.0), |ui| {
-        ui.nest(row(8.0).plate(team_color(team), 14.0).height(44.0).pad(6.0, 0.0), |ui| {
-            ui.add(label(name, BODY).color(WELL).grow().style(|node| node.margin.left = px(8)));
-            let elsewhere = session.seat.is_some_and(|seat| seat.team() != team);
-            if elsewhere
-                && players.len() < MAX_SEATS / 2
-                && ui.press(button(format!("Join {name}")).tone(Tone::Small))
-            {
-                session.command(Command::Team(team));
-            }
-        });
-        let list = column(0.0).pad(14.0, 4.0).style(|node| node.min_height = px(88));
-        ui.nest(list, |ui| {
-            players.iter().for_each(|player| player_line(ui, session, lobby, player));
-            let rest = match bots {
-                0 if players.is_empty() => "Nobody yet".into(),
-                0 => return,
-                1 => "1 bot".into(),
-                _ => format!("{bots} bots"),
-            };
-            ui.nest(row(0.0).height(40.0), |ui| ui.add(label(rest, BODY).color(HAZE)));
-        });
-    });
-}
-
-/// One player, with their state and, for the host, a way to remove them.
-pub(super) fn player_line(ui: &mut Ui, session: &Session, lobby: &Lobby, player: &Player) {
-    let seat = player.player_id;
-    let mine = session.seat == Some(seat);
-    ui.nest(row(8.0).height(40.0), |ui| {
-        ui.nest(row(6.0).grow(), |ui| {
-            let name = session.names[seat.index()].clone().unwrap_or_default();
-            ui.add(label(name, BODY).color(if mine { SUN } else { CHALK }));
-            ui.add(label(if lobby.host == Some(seat) { "host" } else { "" }, SMALL).color(HAZE));
-        });
-        let (state, color) = match player.presence {
-            Presence::Here if player.ready => ("✓ ready", MINT),
-            Presence::Here => ("", HAZE),
-            Presence::Away => ("away", SUN),
-            Presence::Gone => ("gone", CORAL),
-        };
-        ui.add(label(state, SMALL).color(color));
-        ui.add(label(format!("{} ms", player.ping_ms), SMALL).color(HAZE));
-        let remove = button("×").id(format!("Remove {seat}")).tone(Tone::Small).width(36.0);
-        if session.is_host() && !mine && ui.press(remove) {
-            session.command(Command::Remove(seat));
-        }
-    });
-}
-
 fn configure(ui: &mut Ui, options: &mut RoomOptions) {
     options::mode_and_arena(ui, options);
     options::length_and_bots(ui, options);
@@ -221,7 +202,8 @@ fn late_input(strict: bool) -> String {
     if strict { "Wait (strict)" } else { "Play on" }.into()
 }
 
-fn describe(ui: &mut Ui, options: RoomOptions) {
+fn describe(ui: &mut Ui, lobby: &Lobby) {
+    let options = lobby.options;
     let bots = match options.bots {
         0 => "None".into(),
         bots => format!("{bots}, {}", options.bot_level),
@@ -237,5 +219,7 @@ fn describe(ui: &mut Ui, options: RoomOptions) {
     for (name, value) in lines.into_iter().chain(strict) {
         ui.labelled(name, |ui| ui.nest(row(0.0).pad(14.0, 4.0), |ui| ui.add(label(value, BODY))));
     }
-    ui.add(dim("The host chooses these."));
+    if lobby.host.is_some() {
+        ui.add(dim("The host chooses these."));
+    }
 }

@@ -11,6 +11,7 @@ mod pause;
 mod practice;
 mod replays;
 mod result;
+mod roster;
 mod settings;
 mod title;
 mod toasts;
@@ -60,6 +61,8 @@ pub enum Overlay {
     Help,
     /// All of the net graph, for a window that is too small to have it beside the match.
     Network,
+    /// The host's list of spectators, and of those who were removed.
+    Guests,
 }
 
 /// The page that is up on this frame. Deciding it once keeps a page from being drawn together with
@@ -95,6 +98,7 @@ pub(crate) fn plugin(app: &mut App) {
         settings::show_keys.run_if(on(Page::Overlay(Overlay::Keys))),
         help::show.run_if(on(Page::Overlay(Overlay::Help))),
         net_graph::show_page.run_if(on(Page::Overlay(Overlay::Network))),
+        roster::show_guests.run_if(on(Page::Overlay(Overlay::Guests))),
     );
     let graph = (net_graph::sample, net_graph::obey_keys, net_graph::show_panel).chain();
     let in_room = (panels::begin, graph, help::introduce, hud::show, options::send_name).chain();
@@ -110,7 +114,8 @@ fn pick_page(
     dismissed: Res<result::Dismissed>,
 ) {
     // Whatever was open makes way when a match begins or ends.
-    if hands.is_changed() {
+    let room_is_lost = session.as_ref().is_none_or(|session| session.failure.is_some());
+    if hands.is_changed() || (*overlay == Overlay::Guests && room_is_lost) {
         *overlay = Overlay::None;
     }
     *page = match (*overlay, session.filter(|_| *screen == Screen::Room)) {

@@ -6,10 +6,11 @@ use super::{
     Overlay,
     lobby::{self, Inviter},
     net_graph::NetGraph,
+    roster,
 };
 use crate::{
     session::{Go, Session},
-    theme::{Tone, Ui, button, column, dim, palette::*, row},
+    theme::{Tone, Ui, button, dim, row},
 };
 
 pub(super) fn show(
@@ -41,12 +42,11 @@ pub(super) fn show(
             }
         });
         if let Some(lobby) = session.lobby.as_ref().filter(|_| !session.plan.is_practice()) {
-            ui.nest(column(0.0).plate(WELL, 14.0).pad(14.0, 4.0), |ui| {
-                lobby
-                    .players
-                    .iter()
-                    .for_each(|player| lobby::player_line(ui, &session, lobby, player));
-            });
+            roster::in_match(ui, &session, lobby);
+            roster::guests_button(ui, &session, &mut overlay);
+        }
+        if session.can_sit() {
+            ui.nest(row(0.0), |ui| lobby::sit_button(ui, &session));
         }
         if ui.leave(button("Leave the match"), "Leave the match?") {
             go.write(Go::Home);

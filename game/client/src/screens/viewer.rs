@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use kickback_protocol::TICKS_PER_SECOND;
 
-use super::{clock, hud, result};
+use super::{clock, hud};
 use crate::{
     controls::Vantage,
     replay::{Playback, SPEEDS},
@@ -99,9 +99,8 @@ pub(super) fn show(
     });
     moment.advance(view, time.delta_secs());
     if !playback.paused {
-        // The banner names the scorer, whose seat may have changed hands since.
-        let scored = view.status.goals.last().map_or(view.tick, |goal| goal.tick);
-        moment.show(&mut ui, view, &playback.names_at(scored));
+        let latest = playback.goals.iter().rfind(|listed| listed.goal.tick <= view.tick);
+        moment.show(&mut ui, latest.map_or("", |listed| &listed.scorer));
     }
 }
 
@@ -117,7 +116,7 @@ fn goal_list(ui: &mut Ui, playback: &mut Playback) {
                 let score = label(format!("{} - {}", score[0], score[1]), SMALL).shadowed();
                 ui.nest(plate.centred(), |ui| ui.add(score));
                 ui.add(label(clock(scored.clock), SMALL).color(HAZE).width(46.0));
-                ui.add(label(result::scorer(goal, &playback.names_at(goal.tick)), SMALL).grow());
+                ui.add(label(&scored.scorer, SMALL).grow());
                 let watch = button("▶").id(format!("Watch goal {}", index + 1));
                 if ui.press(watch.tone(Tone::Small).width(48.0)) {
                     chosen = Some(goal.tick);

@@ -7,8 +7,8 @@ mod stored_name;
 use std::time::Duration;
 
 use bevy::{prelude::*, window::WindowOccluded};
-use kickback_netcode::{Connection, NetProfile, Notice, ServerUrl, Stage, Stats};
-use kickback_protocol::{Command, GameStart, Lobby, Name, RoomCode, RoomOptions, Seat};
+use kickback_netcode::{Connection, Failure, NetProfile, Notice, ServerUrl, Stage, Stats};
+use kickback_protocol::{Command, GameStart, Guests, Lobby, Name, RoomCode, RoomOptions, Seat};
 
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use note::NOTE_LIFE;
@@ -48,15 +48,19 @@ pub struct Session {
     pub stage_age: Duration,
     /// Whether the socket is broken and being mended.
     pub reconnecting: bool,
+    /// Why the room is lost, if it is. A result stays on screen after that.
+    pub failure: Option<Failure>,
     /// The room's code, once known.
     pub code: Option<RoomCode>,
     /// The player's seat.
     pub seat: Option<Seat>,
     /// Who is in the room.
     pub lobby: Option<Lobby>,
+    /// The spectators and those who were removed, if the player is host.
+    pub guests: Guests,
     /// The running or the last match.
     pub game: Option<GameStart>,
-    /// Everyone who has played in it, by seat.
+    /// The players in the room, by seat.
     pub names: Names,
     /// The network's figures.
     pub stats: Stats,
@@ -74,9 +78,11 @@ impl Session {
             stage: Stage::Connecting,
             stage_age: Duration::ZERO,
             reconnecting: false,
+            failure: None,
             code: None,
             seat: None,
             lobby: None,
+            guests: Guests::default(),
             game: None,
             names: Names::default(),
             net: NetProfile::default(),
@@ -91,6 +97,12 @@ impl Session {
     /// Whether the player may change the room's options and remove others.
     pub fn is_host(&self) -> bool {
         self.seat.is_some() && self.lobby.as_ref().is_some_and(|lobby| lobby.host == self.seat)
+    }
+
+    /// Whether the player is watching, and could take a seat.
+    pub fn can_sit(&self) -> bool {
+        let room = self.lobby.as_ref().zip(self.code.as_ref());
+        self.seat.is_none() && room.is_some_and(|(lobby, code)| lobby.players.len() < code.seats())
     }
 
     /// The link that brings a friend here.
@@ -113,6 +125,7 @@ pub(crate) fn plugin(app: &mut App) {
     let name = launch.name.clone().unwrap_or_else(|| settings.name.clone());
     let options = RoomOptions { mode: launch.mode.unwrap_or_default(), ..default() };
     app.insert_resource(Choices { name, options }).add_message::<Go>();
+    app.init_resource::<note::Removal>();
     app.add_systems(Startup, follow_launch);
     app.add_systems(Update, stored_name::follow.in_set(Frame::Play));
     let in_room = (read_room, note::give_up_quietly, report_hiding)
@@ -129,7 +142,7 @@ fn follow_launch(
 ) {
     let plan = note::claim(&mut ***platform, &launch, &mut choices).or_else(|| {
         let to = Destination::Room { code: launch.room.clone()?, create: !launch.watch };
-        Some(Plan { watch: launch.watch, ..Plan::new(to, choices.options) })
+        Some(Plan { watch: launch.watch, expects_company: true, ..Plan::new(to, choices.options) })
     });
     go.write_batch(plan.map(Go::To));
 }
@@ -138,7 +151,7 @@ fn go(
     mut commands: Commands,
     mut requests: MessageReader<Go>,
     (session, launch, choices): (Option<Res<Session>>, Res<Launch>, Res<Choices>),
-    mut platform: ResMut<Platform>,
+    (mut platform, removal): (ResMut<Platform>, Res<note::Removal>),
     mut screen: ResMut<Screen>,
 ) {
     let Some(request) = requests.read().last().cloned() else { return };
@@ -147,6 +160,7 @@ fn go(
         commands.remove_resource::<Session>();
     }
     let Go::To(mut plan) = request else { return *screen = Screen::Title };
+    plan.token = plan.token.or(removal.token_for(&plan));
     let request = plan.request(&choices.name);
     commands.insert_resource(match plan.to {
         Destination::Practice { networked } => {
@@ -172,7 +186,8 @@ fn read_room(
     let (stage, lobby, game, notices) = session.connection.with(|client| {
         (session.reconnecting, session.stats) = (client.is_reconnecting(), client.stats());
         (session.code, session.seat) = (client.code().cloned(), client.seat());
-        session.plan.token = client.token();
+        (session.failure, session.plan.token) = (client.failure().cloned(), client.token());
+        session.guests.clone_from(client.guests());
         (client.stage(), client.lobby().cloned(), client.game().cloned(), client.take_notices())
     });
     notices.into_iter().filter_map(news).for_each(|news| toasts.tell(news));
@@ -186,16 +201,13 @@ fn read_room(
             _ => {}
         }
     }
-    let id = |game: &Option<GameStart>| game.as_ref().map(|game| game.match_id);
-    if id(&game) != id(&session.game) || lobby != session.lobby {
-        let mut present = lobby.as_ref().map(names::of_lobby).unwrap_or_default();
-        // Those who have left keep their name on their goals.
-        if id(&game) == id(&session.game) {
-            for (now, before) in present.iter_mut().zip(&mut session.names) {
-                *now = now.take().or(before.take());
-            }
-        }
-        session.names = present;
+    if lobby != session.lobby {
+        session.names = lobby.as_ref().map(names::of_lobby).unwrap_or_default();
+    }
+    if let Some(lobby) = &lobby {
+        session.plan.watch = session.seat.is_none();
+        session.plan.expects_company &=
+            lobby.players.len() <= 1 && lobby.spectators == 0 && game.is_none();
     }
     (session.stage, session.lobby, session.game) = (stage, lobby, game);
 }
@@ -204,7 +216,12 @@ fn read_room(
 fn news(mut notice: Notice) -> Option<String> {
     match &mut notice {
         Notice::Away(_) | Notice::Gone(_) | Notice::ServerLost => return None,
-        Notice::Joined(name) | Notice::Back(name) | Notice::Eliminated(name, _) => {
+        Notice::Joined(name)
+        | Notice::Back(name)
+        | Notice::Disconnected(name)
+        | Notice::Returned(name)
+        | Notice::NewHost(name)
+        | Notice::Eliminated(name, _) => {
             *name = Name::new(&names::legible(name));
         }
         _ => {}

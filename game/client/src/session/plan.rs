@@ -64,14 +64,16 @@ pub struct Plan {
     pub options: RoomOptions,
     /// Whether to go without a seat.
     pub watch: bool,
-    /// Gets a seat back.
+    /// Says who the player was in that room: their seat, their place as host, or their removal.
     pub token: Option<Token>,
+    /// Whether a link or a flag named the room, and nobody else has been seen in it yet.
+    pub expects_company: bool,
 }
 
 impl Plan {
     /// A new player's plan, on the usual server.
     pub fn new(to: Destination, options: RoomOptions) -> Plan {
-        Plan { to, server: None, options, watch: false, token: None }
+        Plan { to, server: None, options, watch: false, token: None, expects_company: false }
     }
 
     /// Whether the room is inside this process.

@@ -27,6 +27,13 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub struct Volume(pub f32);
 
+impl Volume {
+    /// What samples are multiplied by. It is the square, which is nearer to how loudness is heard.
+    pub fn gain(self) -> f32 {
+        self.0.clamp(0.0, 1.0).powi(2)
+    }
+}
+
 impl Default for Volume {
     fn default() -> Volume {
         Volume(0.7)

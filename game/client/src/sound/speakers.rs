@@ -42,8 +42,7 @@ fn play(
     if let Some(sound) = Sound::all().find(|sound| !made.contains_key(sound)) {
         made.insert(sound, sound.samples().into());
     }
-    // Squared, which is nearer to how loudness is heard.
-    let loudness = volume.0.clamp(0.0, 1.0).powi(2);
+    let loudness = volume.gain();
     let mut room = if loudness > 0.0 { MAX_VOICES.saturating_sub(playing.count()) } else { 0 };
     for play in plays.read() {
         let Some(samples) = made.get(&play.sound).filter(|_| room > 0).cloned() else { continue };

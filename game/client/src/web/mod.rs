@@ -1,6 +1,8 @@
 //! The game in a browser. The page in `web/src` loads it, and does what only JavaScript can.
 
 mod address;
+mod address_bar;
+mod alert;
 mod bench;
 mod browser;
 mod live;
@@ -60,10 +62,10 @@ pub fn run() -> AppExit {
             RenderErrorPolicy::StopRendering
         }))
         .insert_resource(launch)
-        .insert_resource(Platform(Box::new(Browser(server))))
-        .add_plugins((crate::plugin, typing::plugin))
+        .insert_resource(Platform(Box::new(Browser(server.clone()))))
+        .add_plugins((crate::plugin, typing::plugin, address_bar::plugin(server)))
         .add_systems(PreUpdate, hold_launch)
-        .add_systems(Update, (open_menu_on_unlock, forget_invite).in_set(Frame::Listen))
+        .add_systems(Update, open_menu_on_unlock.in_set(Frame::Listen))
         .add_systems(Last, (live::follow_session, scripting::snapshot, raise_curtain));
     app.world_mut().resource_mut::<Graphics>().draw = draw;
     if page::is_touch_screen() {
@@ -97,12 +99,5 @@ fn raise_curtain(frames: Res<FrameCount>) {
 fn open_menu_on_unlock(capture: Res<Capture>, mut overlay: ResMut<Overlay>) {
     if page::take_escape() && capture.is_on() && *overlay == Overlay::None {
         *overlay = Overlay::Menu;
-    }
-}
-
-/// Otherwise a reload would lead back into a room that the player has left.
-fn forget_invite(mut requests: MessageReader<Go>) {
-    if requests.read().any(|request| matches!(request, Go::Home)) {
-        page::forget_invite();
     }
 }

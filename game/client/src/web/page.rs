@@ -8,8 +8,12 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(js_namespace = kickbackHost)]
 extern "C" {
     pub fn address() -> String;
-    #[wasm_bindgen(js_name = forgetInvite)]
-    pub fn forget_invite();
+    #[wasm_bindgen(js_name = showRoom)]
+    pub fn show_room(code: &str, watching: bool);
+    #[wasm_bindgen(js_name = forgetRoom)]
+    pub fn forget_room();
+    #[wasm_bindgen(js_name = callBack)]
+    pub fn call_back(news: &str, samples: &[f32], rate: u32, gain: f32);
     pub fn ready();
     pub fn crashed(cause: &str);
     #[wasm_bindgen(js_name = badServer)]

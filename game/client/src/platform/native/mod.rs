@@ -1,5 +1,6 @@
 //! The game on a desktop: flags, files in the user's folders, and a server of its own.
 
+pub(crate) mod closing;
 mod desktop;
 mod flags;
 mod seats;
