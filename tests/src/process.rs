@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     thread,
 };
@@ -14,8 +14,9 @@ use crate::wait_until;
 /// Where one of the workspace's programs or examples is.
 pub fn program(name: &str) -> PathBuf {
     let test = std::env::current_exe().expect("the test has a path");
-    let path = test.ancestors().nth(2).expect("tests are in PROFILE/deps").join(name);
-    let path = path.with_extension(std::env::consts::EXE_EXTENSION);
+    let build = test.ancestors().find(|folder| folder.ends_with("build"));
+    let profile = build.and_then(Path::parent).expect("Cargo puts tests under PROFILE/build");
+    let path = profile.join(name).with_extension(std::env::consts::EXE_EXTENSION);
     assert!(
         path.exists(),
         "{} is not built; run `cargo test` for the whole workspace",

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use kickback_protocol::{Hex64, MAX_SEATS, MAX_TICK, Seat, StateHash, Summary, Tick};
+use kickback_protocol::{Hex64, Log, MAX_SEATS, MAX_TICK, Seat, StateHash, Summary, Tick};
 
 /// What one player says of the world at one tick.
 #[derive(Clone, Copy)]
@@ -13,6 +13,13 @@ pub(super) struct Claim {
     pub state: Summary,
     /// The checksum of the log that the player simulated, if they say.
     pub log: Option<Hex64>,
+}
+
+impl Claim {
+    /// Whether the player simulated this log, as far as they say.
+    pub fn rests_on(&self, log: &Log) -> bool {
+        self.log.is_none() || self.log == log.checksum(self.tick)
+    }
 }
 
 /// The claims about one tick. There is at least one.

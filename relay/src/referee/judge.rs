@@ -15,11 +15,14 @@ pub(super) struct Judge {
     doubted: Vec<Claim>,
     /// For each seat that was told to repair, the tick that it must now get right.
     repairing: [Option<Tick>; MAX_SEATS],
+    /// For each seat, the last tick up to which its copy of the log was the room's.
+    true_log: [Tick; MAX_SEATS],
 }
 
 impl Judge {
     pub fn new(truth: Truth) -> Judge {
-        Judge { truth, doubted: Vec::new(), repairing: [None; MAX_SEATS] }
+        let (doubted, repairing, true_log) = Default::default();
+        Judge { truth, doubted, repairing, true_log }
     }
 
     pub fn is_repairing(&self, seat: Seat) -> bool {
@@ -49,9 +52,13 @@ impl Judge {
         log: &Log,
         agreed: &mut Agreed,
     ) -> Option<Verdict> {
-        let checksum = log.checksum(ballot.tick);
-        let same_log =
-            ballot.claims.iter().all(|claim| claim.log.is_none() || claim.log == checksum);
+        let mut same_log = true;
+        for claim in &ballot.claims {
+            match claim.rests_on(log) {
+                true => self.true_log[claim.seat.index()] = claim.tick,
+                false => same_log = false,
+            }
+        }
         match ballot.unanimous().filter(|_| same_log) {
             Some(state) if everyone => {
                 *agreed = Agreed { tick: ballot.tick, state };
@@ -65,11 +72,16 @@ impl Judge {
     }
 
     /// The next verdict that the simulation so far calls for.
-    pub fn rule(&mut self, ballots: &mut Ballots, agreed: &mut Agreed) -> Option<Verdict> {
+    pub fn rule(
+        &mut self,
+        log: &Log,
+        ballots: &mut Ballots,
+        agreed: &mut Agreed,
+    ) -> Option<Verdict> {
         while let Some(place) = self.doubted.iter().position(|claim| claim.tick <= self.truth.end())
         {
             let claim = self.doubted.remove(place);
-            if let Some(verdict) = self.check(claim, ballots) {
+            if let Some(verdict) = self.check(claim, log, ballots) {
                 return Some(verdict);
             }
         }
@@ -85,23 +97,28 @@ impl Judge {
         self.doubted.push(claim);
     }
 
-    fn check(&mut self, claim: Claim, ballots: &mut Ballots) -> Option<Verdict> {
+    fn check(&mut self, claim: Claim, log: &Log, ballots: &mut Ballots) -> Option<Verdict> {
         let Claim { seat, tick, .. } = claim;
         if claim.round != ballots.round(Some(seat)) {
             return None;
         }
         let repairing = &mut self.repairing[seat.index()];
-        if self.truth.at(tick) == Some(claim.state) {
+        let from = if self.truth.at(tick) == Some(claim.state) {
             repairing.take_if(|disputed| tick >= *disputed);
-            return None;
-        }
-        // A first difference may be another peer's doing. After a repair the player has simulated
-        // the room's own log, so nobody else can be the cause.
-        if repairing.replace(tick).is_some() {
+            if claim.rests_on(log) {
+                return None;
+            }
+            // A peer gave it false inputs that left no trace, or whose trace a kick-off wiped. Its
+            // replay would still show them.
+            self.true_log[seat.index()].min(tick - HASH_INTERVAL)
+        } else if repairing.replace(tick).is_none() {
+            tick - HASH_INTERVAL
+        } else {
+            // A first difference may be another peer's doing. After a repair the player has
+            // simulated the room's own log, so nobody else can be the cause.
             return Some(Verdict::Unseat { tick, seats: vec![seat] });
-        }
+        };
         ballots.next_round([seat]);
-        let from = tick - HASH_INTERVAL;
         let hash = self.truth.at(from).unwrap_or_default().hash;
         Some(Verdict::Repair { tick, from, hash, seat: Some(seat) })
     }

@@ -183,7 +183,7 @@ impl Referee {
     ) -> Option<Verdict> {
         loop {
             if let Method::Judge(judge) = &mut self.method
-                && let Some(verdict) = judge.rule(&mut self.ballots, &mut self.agreed)
+                && let Some(verdict) = judge.rule(&ledger.log, &mut self.ballots, &mut self.agreed)
             {
                 return Some(verdict);
             }

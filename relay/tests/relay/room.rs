@@ -45,6 +45,7 @@ fn a_strict_command_from_the_match_before_is_ignored() {
     for player in [host, guest] {
         driver.send(player, StateHash { tick: Tick(570), round: 0, state, log: None });
     }
+    driver.wait(3_000);
     assert!(!driver.room.census().playing);
     driver.send(host, Command::Start);
 

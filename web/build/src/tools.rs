@@ -40,7 +40,7 @@ fn install_target() -> Result<()> {
         return Ok(());
     }
     run(Command::new("rustup").args(["target", "add", TARGET]))
-        .context("Rust's wasm32 target is missing; docs/browser.md has a way without rustup")
+        .context("Rust's wasm32-unknown-unknown target is missing, and rustup did not add it")
 }
 
 /// It has to be the version of the library in `Cargo.lock`. Cargo does nothing if that is there.

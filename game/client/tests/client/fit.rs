@@ -21,6 +21,10 @@ const SMALLEST_CONTROL: f32 = 22.0;
 const NOT_FOR_PHONES: [&str; 5] = ["click", "f3", "f4", "esc", "dropped"];
 
 impl Game {
+    pub fn visible_texts(&mut self) -> Vec<String> {
+        self.app.world_mut().run_system_once(|reader: Proofreader| reader.texts()).unwrap()
+    }
+
     pub fn misfits(&mut self) -> Vec<String> {
         self.app.world_mut().run_system_once(|reader: Proofreader| reader.misfits()).unwrap()
     }

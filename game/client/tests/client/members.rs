@@ -1,7 +1,7 @@
 //! Staying oneself in a room: across restarts, after a removal, and as a spectator.
 
 use bevy::prelude::*;
-use kickback::platform::Launch;
+use kickback::{platform::Launch, theme::Ui};
 use kickback_protocol::{Arena, Command, RoomOptions};
 use kickback_server::Embedded;
 
@@ -10,7 +10,7 @@ use crate::driver::{Game, Home, launch, server};
 const NOBODY_HERE: &str = "the link may be cut off";
 
 fn enter(server: &Embedded, name: &str) -> Game {
-    let mut game = Home::new().start(launch(server, Some("DEN"), name));
+    let mut game = Home::new().start(launch(server, Some("NOOK"), name));
     game.until_page("Lobby");
     game
 }
@@ -69,10 +69,10 @@ fn a_removed_player_stays_out_until_the_host_lets_them_back() {
     assert!(guest.shows(REMOVED));
     guest.click("Back to the menu");
     guest.click("Join a room");
-    guest.write("den");
+    guest.write("nook");
     guest.click("Watch");
     guest.until_text(REMOVED);
-    let mut guest = guest.close().start(launch(&server, Some("DEN"), "Bo"));
+    let mut guest = guest.close().start(launch(&server, Some("NOOK"), "Bo"));
     guest.until_text(REMOVED);
     let _same_address = enter(&server, "Cy");
 
@@ -91,7 +91,7 @@ fn a_spectator_takes_a_seat_and_the_host_removes_another() {
     let server = server();
     let mut host = enter(&server, "Ann");
     let [mut keen, mut rude] = ["Keen", "Rude"].map(|name| {
-        let launch = Launch { watch: true, ..launch(&server, Some("DEN"), name) };
+        let launch = Launch { watch: true, ..launch(&server, Some("NOOK"), name) };
         let mut game = Home::new().start(launch);
         game.until_page("Lobby");
         game
@@ -129,6 +129,7 @@ fn quick_match_gives_nobody_a_hosts_controls_and_says_whose_arena_it_is() {
         let played = game.session().game.as_ref().unwrap().arena;
         assert_eq!(game.toasts().contains(&format!("chose the {played} arena")), played != chosen);
         game.tap_key(KeyCode::Escape);
-        assert!(game.shows("Blue") && game.shows("Orange") && !game.shows("×"));
+        assert!(game.shows("Blue") && game.shows("Orange"), "{:?}", game.texts());
+        assert!(!game.get::<Ui>().spots().iter().any(|spot| spot.id.starts_with("Remove")));
     }
 }

@@ -10,7 +10,7 @@ use crate::driver::{Game, Home, launch, server};
 
 /// A player who does nothing, on the result screen of a one-second match against bots.
 fn lose_to_bots(server: &Embedded) -> Game {
-    let mut game = Home::new().start(launch(server, Some("DEN"), "Ann"));
+    let mut game = Home::new().start(launch(server, Some("NOOK"), "Ann"));
     game.until_page("Lobby");
     let (arena, bot_level) = (Arena::Table, BotLevel::Hard);
     let options = RoomOptions { arena, bot_level, seconds: 1, bots: 5, ..default() };
@@ -21,9 +21,12 @@ fn lose_to_bots(server: &Embedded) -> Game {
     game
 }
 
+/// The time and the scorer of each goal in the list.
 fn goal_lines(game: &mut Game) -> Vec<String> {
-    let is_goal = |text: &String| text.contains("(bot)") || text.contains("rolled in");
-    game.texts().into_iter().filter(is_goal).collect()
+    let is_time = |text: &str| text.len() == "0:00".len() && text.contains(':');
+    let texts = game.visible_texts();
+    let goals = texts.array_windows().filter(|[time, _]| is_time(time));
+    goals.map(|line| line.join(" ")).collect()
 }
 
 #[test]
@@ -32,11 +35,12 @@ fn every_goal_is_listed_and_keeps_its_scorer_when_seats_change_hands() {
     let mut game = lose_to_bots(&server);
     let Stage::Over(over) = game.session().stage.clone() else { panic!("no result") };
     let before = goal_lines(&mut game);
+    println!("{before:?}");
     assert_eq!(before.len(), usize::from(over.score[0] + over.score[1]), "{:?}", game.texts());
 
     // Between them they take every seat that a bot had.
     let _newcomers = ["B", "C", "D", "E", "F"].map(|name| {
-        let mut newcomer = Home::new().start(launch(&server, Some("DEN"), name));
+        let mut newcomer = Home::new().start(launch(&server, Some("NOOK"), name));
         newcomer.until_page("Lobby");
         newcomer
     });

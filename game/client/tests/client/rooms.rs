@@ -27,6 +27,7 @@ fn the_host_sets_the_room_up_and_removes_a_player() {
     let mut guest = Home::new().start(launch(&server, Some("DEN4"), "さくら"));
     guest.until_page("Lobby");
     host.until_text("□□□");
+    host.settle();
     host.click("Mode");
     host.click("Arena");
     guest.click("Join Blue");

@@ -3,10 +3,7 @@
 //!
 //! `CHAOS_SEEDS=0..2000 cargo test --test netcode chaos` runs other seeds.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use kickback_netcode::{Failure, Fault, NetProfile, Outgoing, Request, Stage};
 use kickback_protocol::{Arena, Buttons, ClientMessage, Input, Mode, Refusal, Seat, Tick};
@@ -20,18 +17,20 @@ const REGRESSIONS: [u64; 14] = [5, 6, 10, 14, 15, 21, 33, 34, 36, 37, 51, 53, 73
 
 #[test]
 fn play_survives_chaos() {
-    let seeds = std::env::var("CHAOS_SEEDS").map_or(0..36, |text| {
-        let (first, end) = text.split_once("..").expect("CHAOS_SEEDS looks like 0..500");
-        Range { start: first.parse().unwrap(), end: end.parse().unwrap() }
-    });
+    let seeds: BTreeSet<u64> = match std::env::var("CHAOS_SEEDS") {
+        Ok(text) => {
+            let (first, end) = text.split_once("..").expect("CHAOS_SEEDS looks like 0..500");
+            (first.parse().unwrap()..end.parse().unwrap()).collect()
+        }
+        Err(_) => (0..36).chain(REGRESSIONS).collect(),
+    };
     let fails = |&seed: &u64| std::panic::catch_unwind(|| Chaos::run(seed)).is_err();
-    let seeds: BTreeSet<u64> = seeds.chain(REGRESSIONS).collect();
     let failed: Vec<u64> = seeds.into_iter().filter(fails).collect();
     assert_eq!(failed, [0; 0], "these seeds failed");
 }
 
 /// What is wrong with a peer.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Plant {
     /// Its world is corrupted once. It must keep its seat.
     Flip,
@@ -96,6 +95,7 @@ impl Chaos {
             chaos.slow_someone_down();
             chaos.lab.run(ms(50));
         }
+        println!("seed {seed} has planted {:?}", chaos.plants);
         chaos.calm_down();
         chaos.check();
     }

@@ -387,8 +387,9 @@ impl Lab {
             let hashes = self.peers[peer].client.report().hashes;
             assert!(hashes.len() + 2 >= truth.len(), "peer {peer} is behind: {}", self.describe());
             let wrong =
-                truth.iter().find(|(tick, hash)| hashes.get(tick).is_some_and(|own| own != hash));
-            assert_eq!(wrong, None, "peer {peer} differs from the log: {}", self.describe());
+                truth.iter().filter(|(tick, hash)| hashes.get(tick).is_some_and(|own| own != hash));
+            let wrong: Vec<_> = wrong.map(|(tick, _)| tick.0).collect();
+            assert_eq!(wrong, [0; 0], "peer {peer} differs from the log: {}", self.describe());
         }
     }
 
