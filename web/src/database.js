@@ -87,6 +87,11 @@ export function readPieces(key) {
   return transact("readonly", (store) => store.getAll(piecesOf(key)));
 }
 
+/** @param {Key} key */
+export function countPieces(key) {
+  return transact("readonly", (store) => store.count(piecesOf(key)));
+}
+
 /**
  * Stores all of `pieces`, or none.
  * @param {Key} key

@@ -2,7 +2,15 @@
 // outlives a crash. A file also stays in memory until all of it is stored, so the player can still
 // watch and save one that the browser refuses. Nothing is deleted unless the player asks.
 
-import { deletePieces, hasRoom, isFull, readKeys, readPieces, writePieces } from "./database.js";
+import {
+  countPieces,
+  deletePieces,
+  hasRoom,
+  isFull,
+  readKeys,
+  readPieces,
+  writePieces,
+} from "./database.js";
 
 /** With less room than this the player is warned. It holds two long matches on `rubble`. */
 const RESERVE_BYTES = 8 << 20;
@@ -64,6 +72,8 @@ async function store(file) {
       const unstored = draft.pieces.slice(draft.stored);
       await writePieces(key, draft.stored, unstored);
       draft.stored += unstored.length;
+      // Another tab may have deleted the start, taking it for a match that was left.
+      if (draft.closed && (await countPieces(key)) < draft.stored) draft.stored = 0;
     }
     draft.state = "idle";
   } catch (error) {

@@ -140,6 +140,29 @@ test("replays cross between the browser and the native game", async (t) => {
   await game.sees("the viewer", ({ screen }) => screen === "Viewer");
 });
 
+test("a match whose start another tab deleted is stored whole", async (t) => {
+  const game = await (await newWindow(t)).open(`${await server(t)}/?draw=0`);
+  await practise(game);
+  await game.until("the first piece", async () => (await inDatabase(game)).length === 1);
+  await game.page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const opening = indexedDB.open("kickback");
+        opening.onsuccess = () => {
+          const [store = ""] = opening.result.objectStoreNames;
+          const transaction = opening.result.transaction(store, "readwrite");
+          transaction.objectStore(store).clear().onsuccess = resolve;
+        };
+      }),
+  );
+  await leave(game);
+  await game.click("Replays");
+  await game.find("Watch");
+  await game.reload();
+  await game.click("Replays");
+  assert.equal((await saved(t, game)).ending, "left");
+});
+
 test("settings outlive a reload, and damaged ones are set aside", async (t) => {
   const game = await (await newWindow(t)).open(`${await server(t)}/?draw=0`);
   const stored = () => game.page.evaluate(() => Object.values(localStorage));

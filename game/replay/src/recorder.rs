@@ -27,6 +27,8 @@ pub struct Recorder {
     names: HashSet<(Tick, Seat, Name)>,
     /// The latest tick recorded.
     tick: Tick,
+    /// The score then.
+    score: [u8; 2],
     segment: Segment,
     frames: Vec<Frame>,
     motion: Motion,
@@ -55,6 +57,7 @@ impl Recorder {
             header,
             names: HashSet::new(),
             tick: Tick(0),
+            score: [0; 2],
             segment: Segment::default(),
             frames: Vec::new(),
             bytes: Vec::new(),
@@ -93,6 +96,7 @@ impl Recorder {
             goals: goals.map(|goal| (goal.team.into(), goal.scorer.map(Into::into))).collect(),
             ..Entry::store(step)
         });
+        self.score = view.status.score;
         let moves = self.motion.encode(view.bodies.iter().map(store_pose));
         self.frames.push(Frame::store(view, moves));
         let moves: usize = self.frames.iter().map(|frame| frame.moves.len()).sum();
@@ -106,12 +110,17 @@ impl Recorder {
         mem::take(&mut self.bytes)
     }
 
-    /// The last bytes of the file. `over` is none if the match goes on without this client.
+    /// The last bytes of the file. `over` is none if the match goes on without this client. A
+    /// recording that is behind the match, or out of sync, does not pass for its result.
     pub fn finish(mut self, over: Option<&MatchOver>) -> Vec<u8> {
         if self.tick > Tick(0) {
             self.flush();
-            let end = over.map(|over| over.void.clone().map_or(End::Finished, End::Void));
-            Block::End(end.unwrap_or(End::Left)).append_to(&mut self.bytes);
+            let end = match over {
+                Some(MatchOver { void: Some(why), .. }) => End::Void(why.clone()),
+                Some(over) if over.score == self.score => End::Finished,
+                _ => End::Left,
+            };
+            Block::End(end).append_to(&mut self.bytes);
         }
         self.bytes
     }

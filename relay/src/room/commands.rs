@@ -41,8 +41,6 @@ impl Room {
 
     fn player_command(&mut self, id: MemberId, seat: Seat, command: Command, now: Duration) {
         let (playing, host) = (self.is_playing(), self.host() == Some(seat));
-        // Whoever is left alone after a quick match may set up a game against bots.
-        let may_configure = host || (self.table.roster.len() == 1 && self.game.is_some());
         let roster = &mut self.table.roster;
         match command {
             Command::Ready(ready) if !playing => {
@@ -62,7 +60,7 @@ impl Room {
             Command::Team(team) if !playing && !self.code.is_quick() => {
                 self.change_team(id, seat, team);
             }
-            Command::Configure(options) if may_configure && !playing => {
+            Command::Configure(options) if host && !playing => {
                 (self.options, roster.changed) = (options.clamped(), true);
             }
             Command::Start if host && !playing && !self.draining => self.start(now),

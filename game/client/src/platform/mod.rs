@@ -88,6 +88,10 @@ pub trait Host: Send + Sync + 'static {
     /// Starts a new file, named `YYYY-MM-DD_HH-MM-SS_title.extension` for the local time.
     fn create(&self, kind: FileKind, title: &str) -> io::Result<Box<dyn Sink>>;
 
+    /// Keeps a replay that could not be stored among the [`files`](Host::files), for this run. A host
+    /// whose sinks never fail has no need to.
+    fn hold_replay(&self, _title: &str, _bytes: Vec<u8>) {}
+
     /// The names of the stored replays and desync reports, newest first.
     fn files(&self) -> Answer<io::Result<Vec<String>>>;
 

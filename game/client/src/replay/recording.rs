@@ -12,9 +12,13 @@ use kickback_replay::Replay;
 
 use super::{
     ListedGoal,
-    tape::{Create, Tape},
+    tape::{self, Create, Tape},
 };
-use crate::{platform::Platform, screens::Toasts, session::Session};
+use crate::{
+    platform::{FileKind, Platform},
+    screens::Toasts,
+    session::Session,
+};
 
 /// Building desync reports takes one part in this many of a frame's time.
 const REPORT_SHARE: u32 = 8;
@@ -39,12 +43,14 @@ impl Recordings {
         Replay::from_bytes(&self.tape().bytes).map_err(|error| error.to_string())
     }
 
-    /// The goals of that match, once all of it is recorded.
-    pub(crate) fn final_goals(&self, match_id: Hex64) -> Option<Vec<ListedGoal>> {
+    /// The goals of that match, once all of it is recorded. There are none if the recording went out
+    /// of sync, and does not end in the room's `score`.
+    pub(crate) fn final_goals(&self, match_id: Hex64, score: [u8; 2]) -> Option<Vec<ListedGoal>> {
         if !self.tape().has_finished(match_id) {
             return None;
         }
-        let goals = self.latest().ok().and_then(|mut replay| ListedGoal::all(&mut replay).ok());
+        let replay = self.latest().ok().filter(|replay| replay.info().score == score);
+        let goals = replay.and_then(|mut replay| ListedGoal::all(&mut replay).ok());
         Some(goals.unwrap_or_default())
     }
 
@@ -70,6 +76,12 @@ pub(super) fn record(
         tape.finish(None);
     }
     tape.build_reports(if exiting { Duration::MAX } else { time.delta() / REPORT_SHARE }, create);
+    for (title, bytes) in tape.unstored.drain(..) {
+        if tape::store(create, FileKind::Replay, &title, bytes.clone()).is_err() {
+            platform.hold_replay(&title, bytes);
+            toasts.trouble("That match lasts only until you quit. Save it under Replays.");
+        }
+    }
     for news in tape.news.drain(..) {
         match news {
             Ok(place) => toasts.tell(format!("A desync report was saved as {place}")),

@@ -24,6 +24,8 @@ pub(super) struct Tape {
     pub bytes: Vec<u8>,
     /// Where reports were saved, and what could not be, for the next frame to tell.
     pub news: Vec<io::Result<String>>,
+    /// The titles and bytes of matches that ended without a whole file, for another try.
+    pub unstored: Vec<(String, Vec<u8>)>,
     match_id: Hex64,
     recorder: Option<Recorder>,
     /// What goes in the files' names.
@@ -40,7 +42,8 @@ enum File {
     /// It comes with the first tick of play, so a match that is left in its countdown has none.
     Unopened,
     Open(Box<dyn Sink>),
-    /// The match is over, or writing has failed.
+    Failed,
+    /// The match is over.
     #[default]
     Closed,
 }
@@ -95,10 +98,21 @@ impl Tape {
     pub fn finish(&mut self, over: Option<&MatchOver>) {
         let Some(recorder) = self.recorder.take() else { return };
         self.append(recorder.finish(over));
-        if let File::Open(file) = mem::take(&mut self.file)
-            && let Err(error) = file.finish()
-        {
-            self.fail(error);
+        let stored = match mem::take(&mut self.file) {
+            File::Unopened | File::Closed => true,
+            File::Failed => false,
+            File::Open(file) => match file.finish() {
+                Ok(()) => true,
+                // Another window has deleted the start, taking it for a match that was left.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => false,
+                Err(error) => {
+                    self.news.push(Err(error));
+                    false
+                }
+            },
+        };
+        if !stored {
+            self.unstored.push((self.title.clone(), self.bytes.clone()));
         }
     }
 
@@ -110,7 +124,7 @@ impl Tape {
                 report.bytes.extend(piece);
                 self.unbuilt.push_front(report);
             } else {
-                self.news.push(report.store(create));
+                self.news.push(store(create, FileKind::DesyncReport, &report.title, report.bytes));
             }
             if started.elapsed() >= budget {
                 break;
@@ -138,19 +152,22 @@ impl Tape {
     }
 
     fn fail(&mut self, error: io::Error) {
-        self.file = File::Closed;
+        self.file = File::Failed;
         self.news.push(Err(error));
     }
 }
 
-impl Report {
-    /// Tells where it is.
-    fn store(self, create: Create) -> io::Result<String> {
-        let mut file = create(FileKind::DesyncReport, &self.title)?;
-        let place = file.place();
-        file.append(self.bytes)?;
-        file.finish().map(|()| place)
-    }
+/// Writes a whole file, and tells where it is.
+pub(super) fn store(
+    create: Create,
+    kind: FileKind,
+    title: &str,
+    bytes: Vec<u8>,
+) -> io::Result<String> {
+    let mut file = create(kind, title)?;
+    let place = file.place();
+    file.append(bytes)?;
+    file.finish().map(|()| place)
 }
 
 #[cfg(test)]
@@ -259,6 +276,17 @@ mod tests {
         let [Err(error)] = &tape.news[..] else { panic!("no trouble among {:?}", tape.news) };
         assert_eq!(error.kind(), io::ErrorKind::StorageFull);
         assert_eq!(Replay::from_bytes(&tape.bytes).unwrap().info().ticks, world.tick());
+    }
+
+    #[test]
+    fn a_recording_that_does_not_reach_the_rooms_score_is_no_result() {
+        let (mut tape, disk) = (Tape::default(), Disk::default());
+        for score in [[0, 0], [3, 0]] {
+            play(&mut tape, &disk, has_begun);
+            tape.finish(Some(&MatchOver { score, void: None, verified: true }));
+        }
+        let endings: Vec<_> = disk.files().into_iter().map(|file| file.ending).collect();
+        assert_eq!(endings, [Ending::Finished, Ending::Left]);
     }
 
     #[test]

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     platform::Platform,
-    session::{Go, Session},
+    session::{Destination, Go, Plan, Session},
     theme::{Tone, Ui, button, column, dim, label, palette::*, row},
 };
 
@@ -104,7 +104,7 @@ fn actions(ui: &mut Ui, session: &Session, lobby: &Lobby, go: &mut MessageWriter
         if session.is_host() && others && ui.press(button("Start now").width(130.0)) {
             session.command(Command::Start);
         }
-        ready_button(ui, session, if others { "Ready" } else { "Start" });
+        main_button(ui, session, if others { "Ready" } else { "Start" }, go);
     });
 }
 
@@ -128,45 +128,54 @@ pub(super) fn sit_button(ui: &mut Ui, session: &Session) {
     }
 }
 
-/// The main button of the lobby and of the result, which says who is being waited for.
-pub(super) fn ready_button(ui: &mut Ui, session: &Session, text: &str) {
-    let players = session.lobby.iter().flat_map(|lobby| &lobby.players);
+/// The main button of the lobby and of the result.
+pub(super) fn main_button(ui: &mut Ui, session: &Session, text: &str, go: &mut MessageWriter<Go>) {
+    let Some(lobby) = &session.lobby else { return };
     if session.can_sit() {
         return sit_button(ui, session);
     }
     if session.seat.is_none() {
         return ui.add(dim("You are watching. The next match will show here.").centred().grow());
     }
-    let (ready, all) =
-        (players.clone().filter(|player| player.ready).count(), players.clone().count());
+    ui.start_on(text);
+    let main = |shown| button(shown).id(text).tone(Tone::Main).grow();
+    let alone = lobby.players.len() == 1;
     // A room starts no match without an opponent, unless its host says so.
-    if session.plan.is_practice() && all == 1 {
-        ui.start_on(text);
-        if ui.press(button(text).tone(Tone::Main).grow()) {
+    if alone && session.plan.is_practice() {
+        if ui.press(main(text)) {
             session.command(Command::Start);
         }
-        return;
-    }
-    let lonely = session
-        .lobby
-        .as_ref()
-        .map(|lobby| lobby.options)
-        .filter(|options| all == 1 && options.bots == 0);
-    let waiting =
-        players.clone().any(|player| player.ready && Some(player.player_id) == session.seat)
-            && lonely.is_none();
-    let shown = match ready {
-        _ if lonely.is_some() => "Play a bot".to_owned(),
-        _ if waiting => format!("Waiting {ready}/{all}"),
-        0 => text.to_owned(),
-        _ => format!("{text} {ready}/{all}"),
-    };
-    ui.start_on(text);
-    let tone = if waiting { Tone::Chosen } else { Tone::Main };
-    if ui.press(button(shown).id(text).tone(tone).grow()) {
-        if let Some(options) = lonely {
-            session.command(Command::Configure(RoomOptions { bots: 1, ..options }));
+    } else if alone && lobby.options.bots == 0 {
+        if ui.press(main("Play a bot")) {
+            play_a_bot(session, lobby, go);
         }
+    } else {
+        ready_button(ui, session, lobby, text);
+    }
+}
+
+/// A quick match's room has no host to add a bot, so that game is played as practice.
+fn play_a_bot(session: &Session, lobby: &Lobby, go: &mut MessageWriter<Go>) {
+    let options = RoomOptions { bots: 1, ..lobby.options };
+    if session.is_host() {
+        session.command(Command::Configure(options));
+        session.command(Command::Ready(true));
+    } else {
+        go.write(Go::To(Plan::new(Destination::Practice { networked: false }, options)));
+    }
+}
+
+/// It says how many are being waited for.
+fn ready_button(ui: &mut Ui, session: &Session, lobby: &Lobby, text: &str) {
+    let all = lobby.players.len();
+    let ready = lobby.players.iter().filter(|player| player.ready).count();
+    let waiting = session.seat.and_then(|seat| lobby.player(seat)).is_some_and(|me| me.ready);
+    let (shown, tone) = match ready {
+        _ if waiting => (format!("Waiting {ready}/{all}"), Tone::Chosen),
+        0 => (text.to_owned(), Tone::Main),
+        _ => (format!("{text} {ready}/{all}"), Tone::Main),
+    };
+    if ui.press(button(shown).id(text).tone(tone).grow()) {
         session.command(Command::Ready(!waiting));
     }
 }

@@ -45,7 +45,8 @@ pub(super) fn show(
     mut list: Local<List>,
 ) {
     let (host, list): (&dyn Host, _) = (&***platform, &mut *list);
-    if screen.is_changed() && !std::mem::take(&mut list.watching) {
+    let back_from_viewer = std::mem::take(&mut list.watching);
+    if screen.is_changed() && !back_from_viewer {
         *list = List { library: Library::open(host), ..default() };
     }
     let entry_height = if ui.is_narrow() { ENTRY_HEIGHT.1 } else { ENTRY_HEIGHT.0 };

@@ -51,7 +51,7 @@ pub(super) fn show(
         return hud::banner(&mut ui, "FULL TIME", CHALK, "", session.stage_age.as_secs_f32());
     }
     if sheet.match_id != Some(game.match_id) {
-        let goals = recordings.final_goals(game.match_id);
+        let goals = recordings.final_goals(game.match_id, over.score);
         let match_id = goals.is_some().then_some(game.match_id);
         *sheet = Scoresheet { match_id, goals: goals.unwrap_or_default() };
     }
@@ -68,7 +68,7 @@ pub(super) fn show(
                 Some(failure) => offer_retry(ui, failure, &session, &mut go),
                 None => {
                     lobby::warn_of_empty_team(ui, &session);
-                    ui.nest(row(0.0), |ui| lobby::ready_button(ui, &session, "Rematch"));
+                    ui.nest(row(0.0), |ui| lobby::main_button(ui, &session, "Rematch", &mut go));
                 }
             }
             ui.nest(row(10.0), |ui| {

@@ -88,19 +88,24 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Reads a stored file, or says what is wrong with it.
-    fn parse(stored: &[u8]) -> Result<Settings, &'static str> {
+    /// Reads a stored file, or says what is wrong with it. `name` is for a file that has none.
+    fn parse(stored: &[u8], name: &Name) -> Result<Settings, &'static str> {
         #[derive(Deserialize)]
-        struct Versioned {
+        struct Outline {
             version: u64,
+            name: Option<serde::de::IgnoredAny>,
         }
         // Some editors put a byte order mark first.
         let json = stored.strip_prefix("\u{feff}".as_bytes()).unwrap_or(stored);
         let damaged = |_| "are damaged";
-        if serde_json::from_slice::<Versioned>(json).map_err(damaged)?.version > VERSION {
+        let outline: Outline = serde_json::from_slice(json).map_err(damaged)?;
+        if outline.version > VERSION {
             return Err("come from a newer version of the game");
         }
-        let read: Settings = serde_json::from_slice(json).map_err(damaged)?;
+        let mut read: Settings = serde_json::from_slice(json).map_err(damaged)?;
+        if outline.name.is_none() {
+            read.name.clone_from(name);
+        }
         let sensitivity = read.sensitivity.clamp(*SENSITIVITY.start(), *SENSITIVITY.end());
         let practice = Practice { options: read.practice.options.clamped(), ..read.practice };
         Ok(Settings { volume: read.volume.clamp(0.0, 1.0), sensitivity, practice, ..read })
@@ -138,7 +143,8 @@ fn load(host: &dyn Host) -> (Stored, Option<String>) {
         let trouble = format!("Your settings cannot be read, so changes will not be kept: {error}");
         (Stored::Untouchable, Some(trouble))
     };
-    match host.read_settings().map(|stored| stored.as_deref().map(Settings::parse).transpose()) {
+    let parse = |stored: Vec<u8>| Settings::parse(&stored, &Settings::default().name);
+    match host.read_settings().map(|stored| stored.map(parse).transpose()) {
         Ok(Ok(settings)) => (Stored::Ours(settings), None),
         Ok(Err(fault)) => host.set_settings_aside().map_or_else(unusable, |place| {
             let trouble = format!("Your settings {fault}. They were set aside as {place}.");

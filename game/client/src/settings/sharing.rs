@@ -52,7 +52,7 @@ impl Sharing {
         self.began = Some(now);
         let (saved, mine) = (self.saved.clone(), settings.clone());
         let edit = move |stored: Option<&[u8]>| {
-            let merged = match stored.map(parse).transpose()? {
+            let merged = match stored.map(|stored| parse(stored, &mine)).transpose()? {
                 None => mine.clone(),
                 Some(_) if mine == saved => return Ok(None),
                 Some(theirs) => theirs.with_changes(&saved, &mine),
@@ -70,7 +70,7 @@ impl Sharing {
         settings: &mut ResMut<Settings>,
         toasts: &mut Toasts,
     ) {
-        match stored.and_then(|stored| parse(&stored.unwrap_or_default())) {
+        match stored.and_then(|stored| parse(&stored.unwrap_or_default(), sent)) {
             Ok(stored) => {
                 // The player may have changed more since.
                 settings.set_if_neq(stored.with_changes(sent, settings));
@@ -86,8 +86,9 @@ impl Sharing {
     }
 }
 
-fn parse(stored: &[u8]) -> io::Result<Settings> {
-    Settings::parse(stored).map_err(|fault| io::Error::other(format!("the stored ones {fault}")))
+fn parse(stored: &[u8], mine: &Settings) -> io::Result<Settings> {
+    Settings::parse(stored, &mine.name)
+        .map_err(|fault| io::Error::other(format!("the stored ones {fault}")))
 }
 
 impl Settings {

@@ -22,7 +22,9 @@ const NOT_FOR_PHONES: [&str; 5] = ["click", "f3", "f4", "esc", "dropped"];
 
 impl Game {
     pub fn visible_texts(&mut self) -> Vec<String> {
-        self.app.world_mut().run_system_once(|reader: Proofreader| reader.texts()).unwrap()
+        let read =
+            |reader: Proofreader| reader.texts().into_iter().map(str::to_owned).collect::<Vec<_>>();
+        self.app.world_mut().run_system_once(read).unwrap()
     }
 
     pub fn misfits(&mut self) -> Vec<String> {

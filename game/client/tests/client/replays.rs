@@ -125,6 +125,25 @@ fn a_folder_that_cannot_be_written_is_told_and_the_match_goes_on() {
     game.until_text("could not be saved");
     let told = game.session().stats.tick;
     game.until("play", |game| game.session().stats.tick > told + 30);
+
+    game.tap_key(KeyCode::Escape);
+    game.leave("Leave the match");
+    game.until_text("lasts only until you quit");
+    list(&mut game, 1);
+    game.click(&format!("Watch {}", listed(&game)[0]));
+    until_viewer(&mut game);
+}
+
+#[test]
+fn a_match_whose_start_another_window_deleted_is_stored_whole() {
+    let mut game = Game::new();
+    game.practise(RoomOptions::default());
+    until_play(&mut game);
+    fs::remove_file(&files(&game.home, "replays")[0]).unwrap();
+    let played = game.session().stats.tick;
+    let home = game.close();
+    let [file] = &files(&home, "replays")[..] else { panic!("one match is one file") };
+    assert!(Replay::open(file).unwrap().info().ticks >= played);
 }
 
 #[test]

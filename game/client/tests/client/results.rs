@@ -35,7 +35,6 @@ fn every_goal_is_listed_and_keeps_its_scorer_when_seats_change_hands() {
     let mut game = lose_to_bots(&server);
     let Stage::Over(over) = game.session().stage.clone() else { panic!("no result") };
     let before = goal_lines(&mut game);
-    println!("{before:?}");
     assert_eq!(before.len(), usize::from(over.score[0] + over.score[1]), "{:?}", game.texts());
 
     // Between them they take every seat that a bot had.

@@ -137,3 +137,17 @@ fn retry_brings_players_together_again_after_the_server_stopped_in_their_match()
     }
     games.iter_mut().for_each(Game::until_playing);
 }
+
+#[test]
+fn whoever_is_alone_in_a_quick_matchs_room_can_play_a_bot() {
+    let first = server();
+    let address = first.url().socket_addrs(|| None).unwrap()[0];
+    let [mut game, _] = pair(&launch(&first, None, "Twin"));
+    drop(first);
+    let _second = Embedded::start(address).unwrap();
+    game.until_page("That did not work");
+    game.click("Retry");
+    game.until_text("Play a bot");
+    game.tap_key(KeyCode::Enter);
+    game.until_playing();
+}

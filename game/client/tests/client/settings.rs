@@ -198,3 +198,15 @@ fn practice_has_the_same_options_after_a_restart() {
     assert_eq!(sorted(game.texts()), sorted(chosen));
     assert!(game.get::<Settings>().practice.net_rival);
 }
+
+#[test]
+fn a_file_without_a_name_gives_one_name_for_the_whole_run() {
+    let home = Home::new();
+    let file = home.path().join("settings.json");
+    fs::write(&file, r#"{"version": 1}"#).unwrap();
+    let mut game = home.start(Launch::default());
+    let name = game.get::<Settings>().name.clone();
+    fs::write(&file, r#"{"version": 1, "invert": true}"#).unwrap();
+    game.until("the change", |game| game.get::<Settings>().invert);
+    assert_eq!(game.get::<Settings>().name, name);
+}

@@ -1,7 +1,7 @@
 //! The [`Host`] of a desktop.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeMap, VecDeque},
     fs, io,
     net::{Ipv4Addr, SocketAddr},
     path::{Path, PathBuf},
@@ -28,6 +28,8 @@ pub struct Desktop {
     /// The latest update of the settings.
     updating: Option<JoinHandle<()>>,
     data: PathBuf,
+    /// Replays that could not be stored, by name.
+    held: Mutex<BTreeMap<String, Vec<u8>>>,
     seats: Seats,
     server: Option<Embedded>,
     opener: Opener,
@@ -61,6 +63,7 @@ impl Desktop {
             settings: SettingsFile::new(config),
             updating: None,
             data: data.into(),
+            held: Mutex::default(),
             seats: Seats::new(data.join("seats")),
             server: None,
             opener: Opener::default(),
@@ -80,6 +83,10 @@ impl Desktop {
         })
     }
 
+    fn held(&self, name: &str) -> Option<Vec<u8>> {
+        self.held.lock().expect(UNPOISONED).get(name).cloned()
+    }
+
     /// Where a file that [`Host::files`] named is.
     fn path(&self, name: &str) -> PathBuf {
         let is_report = name.ends_with(REPORT_EXTENSION);
@@ -93,6 +100,11 @@ impl Drop for Desktop {
             thread.join().ok();
         }
     }
+}
+
+fn file_name(kind: FileKind, title: &str) -> String {
+    let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d_%H-%M-%S");
+    format!("{time}_{title}.{}", kind.extension())
 }
 
 /// Does `work` on a thread of its own.
@@ -115,7 +127,10 @@ impl Sink for FileSink {
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
-        FileSink::finish(*self)
+        let path = self.path().to_owned();
+        FileSink::finish(*self)?;
+        // Writing to a file that has been deleted succeeds.
+        fs::metadata(path).map(drop)
     }
 }
 
@@ -159,18 +174,27 @@ impl Host for Desktop {
     }
 
     fn create(&self, kind: FileKind, title: &str) -> io::Result<Box<dyn Sink>> {
-        let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d_%H-%M-%S");
-        let path = self.folder(kind).join(format!("{time}_{title}.{}", kind.extension()));
+        let path = self.folder(kind).join(file_name(kind, title));
         Ok(Box::new(FileSink::create_numbered(&path)?))
+    }
+
+    fn hold_replay(&self, title: &str, bytes: Vec<u8>) {
+        // The failed attempt to store it may have left a file of the plain name.
+        let name = file_name(FileKind::Replay, &format!("{title}_unsaved"));
+        self.held.lock().expect(UNPOISONED).insert(name, bytes);
     }
 
     fn files(&self) -> Answer<io::Result<Vec<String>>> {
         let folders =
             [FileKind::Replay, FileKind::DesyncReport].map(|kind| (self.folder(kind), kind));
+        let mut all: Vec<_> = self.held.lock().expect(UNPOISONED).keys().cloned().collect();
         let list = move || {
-            let mut all = Vec::new();
             for (folder, kind) in folders {
-                let entries = unless_missing(fs::read_dir(folder))?.into_iter().flatten();
+                let entries = match unless_missing(fs::read_dir(folder)) {
+                    // Whatever is wrong with the folder, the player must get at what is held.
+                    Err(_) if !all.is_empty() => continue,
+                    entries => entries?.into_iter().flatten(),
+                };
                 let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
                 all.extend(names.filter(|name| name.ends_with(kind.extension())));
             }
@@ -181,17 +205,20 @@ impl Host for Desktop {
     }
 
     fn read_file(&self, name: &str) -> Answer<Result<Replay, kickback_replay::Error>> {
-        let path = self.path(name);
-        in_background(move || Replay::open(&path)).0
+        let (path, held) = (self.path(name), self.held(name));
+        let read =
+            move || held.map_or_else(|| Replay::open(&path), |bytes| Replay::from_bytes(&bytes));
+        in_background(read).0
     }
 
     fn export_file(&self, name: &str) {
         let (from, dialog) = (self.path(name), FileDialog::new().set_file_name(name));
-        let troubles = self.troubles.clone();
+        let (held, troubles) = (self.held(name), self.troubles.clone());
         thread::spawn(move || {
             let Some(to) = dialog.save_file() else { return };
             // Read whole first: copying a file onto itself would empty it.
-            if let Err(error) = fs::read(&from).and_then(|bytes| fs::write(&to, bytes)) {
+            let bytes = held.map_or_else(|| fs::read(&from), Ok);
+            if let Err(error) = bytes.and_then(|bytes| fs::write(&to, bytes)) {
                 let trouble = format!("{} could not be written: {error}", to.display());
                 troubles.lock().expect(UNPOISONED).push_back(trouble);
             }
@@ -199,6 +226,9 @@ impl Host for Desktop {
     }
 
     fn delete_file(&self, name: &str) {
+        if self.held.lock().expect(UNPOISONED).remove(name).is_some() {
+            return;
+        }
         if let Err(error) = unless_missing(fs::remove_file(self.path(name))) {
             let trouble = format!("{name} could not be deleted: {error}");
             self.troubles.lock().expect(UNPOISONED).push_back(trouble);
