@@ -55,6 +55,7 @@ enum Act {
     /// Neutral inputs for this many ticks, from the end of the log.
     KeepUp(u8),
     Report(EpochReport),
+    Witness(EpochReport),
     Forward(Forward),
     /// Everyone plays to the next hashed tick and reports it, which a fuzzer would rarely get right.
     /// Each bit makes one member lie.
@@ -122,6 +123,9 @@ impl Harness {
                 OwnInputs { epoch, inputs, missing: Vec::new() }.into()
             }
             Act::Report(report) => EpochReport { epoch: report.epoch ^ epoch, ..report }.into(),
+            Act::Witness(report) => {
+                InterimReport(EpochReport { epoch: report.epoch ^ epoch, ..report }).into()
+            }
             Act::Forward(forward) => forward.into(),
         };
         self.room.receive(conn, message, self.now);

@@ -1,9 +1,9 @@
 //! Lets the room tell a rollback player's inputs from forged ones when another peer hands them in.
 //!
-//! A player who drops out has often sent their peers a few inputs that never reached the room. The
-//! peers have played on those, so the room logs them. But a peer could as well invent an own goal.
-//! So each packet carries a message authentication code, keyed by the secret that its sender shares
-//! with the room. Peers cannot check it or make it; they only pass it on.
+//! A player who drops out, or whose socket stalls, has sent their peers inputs that the room lacks.
+//! The peers have played on those, so the room logs them. But a peer could as well invent an own
+//! goal. So each packet carries a message authentication code, keyed by the secret that its sender
+//! shares with the room. Peers cannot check it or make it; they only pass it on.
 
 use std::hash::Hasher;
 

@@ -105,9 +105,9 @@ impl Game {
     }
 
     /// A newcomer has taken `seat`.
-    pub fn admit(&mut self, seat: Seat, now: Duration) {
+    pub fn admit(&mut self, seat: Seat) {
         if let Netcode::Rollback(epochs) = &mut self.netcode {
-            epochs.admit(seat, now);
+            epochs.admit(seat);
         }
     }
 
@@ -194,7 +194,10 @@ impl Game {
                 epochs.upload(seat, batch, &self.ledger, table, now)?;
             }
             (ClientMessage::EpochReport(report), Netcode::Rollback(epochs)) => {
-                epochs.report(seat, report, &table.roster, now);
+                epochs.report(seat, &report, table, now);
+            }
+            (ClientMessage::InterimReport(report), Netcode::Rollback(epochs)) => {
+                epochs.hear_witness(seat, &report.0, &mut table.members, now);
             }
             (ClientMessage::Forward(forward), Netcode::Rollback(_)) => {
                 relay(seat, forward, table, now)?;

@@ -22,7 +22,7 @@ struct Searcher {
     address: IpAddr,
     mode: Mode,
     fingerprint: Option<Hex64>,
-    stood_up: Option<MatchFound>,
+    stood_up: Vec<MatchFound>,
     since: Duration,
 }
 
@@ -55,7 +55,8 @@ impl Matchmaker {
     ) -> Option<Pairing> {
         self.leave(conn);
         let (mode, fingerprint) = (request.options.mode, request.fingerprint);
-        let stood_up = request.stood_up.clone();
+        let stood_up =
+            request.stood_up.iter().take(MatchmakingRequest::MAX_STOOD_UP).cloned().collect();
         self.waiting.push(Searcher { conn, address, mode, fingerprint, stood_up, since: now });
         self.retry(conn, now)
     }
@@ -73,7 +74,7 @@ impl Matchmaker {
         };
         // Those who were stood up have waited longest.
         let rival =
-            self.waiting.iter().filter(suits).min_by_key(|other| other.stood_up.is_none())?;
+            self.waiting.iter().filter(suits).min_by_key(|other| other.stood_up.is_empty())?;
 
         let code = RoomCode::generate_quick(self.random.next_u64());
         let pairing = [(rival, me), (me, rival)].map(|(one, other)| {
@@ -88,13 +89,15 @@ impl Matchmaker {
         self.waiting.retain(|searcher| searcher.conn != conn);
     }
 
-    /// Whether `other` may be the rival who stood `one` up.
+    /// Whether `other` may be a rival who stood `one` up.
     fn is_wary(&self, one: &Searcher, other: &Searcher) -> bool {
-        let Some(last) = &one.stood_up else { return false };
+        let was_rival = |found: &MatchFound| found.rival == self.mark(&found.code, other.address);
+        let is_elsewhere =
+            |theirs: &MatchFound| one.stood_up.iter().all(|own| own.code != theirs.code);
         // Behind one address, the best sign of another honest player is that they were stood up too.
-        let fellow = one.address == other.address
-            && other.stood_up.as_ref().is_some_and(|theirs| theirs.code != last.code);
-        last.rival == self.mark(&last.code, other.address) && !fellow
+        let fellow =
+            one.address == other.address && other.stood_up.first().is_some_and(is_elsewhere);
+        one.stood_up.iter().any(was_rival) && !fellow
     }
 
     /// The code goes in too, so that a client cannot follow an address from match to match.

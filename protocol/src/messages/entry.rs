@@ -35,8 +35,13 @@ pub struct MatchmakingRequest {
     pub epoch: Option<u32>,
     /// With a token: which of a running client's attempts to reconnect this is.
     pub reconnect: Option<Reconnect>,
-    /// To quick match: its last answer, if that rival never came.
-    pub stood_up: Option<MatchFound>,
+    /// To quick match: its latest answers whose rivals never came, newest first.
+    pub stood_up: Vec<MatchFound>,
+}
+
+impl MatchmakingRequest {
+    /// How many entries of `stood_up` count.
+    pub const MAX_STOOD_UP: usize = 16;
 }
 
 impl Default for MatchmakingRequest {
@@ -53,7 +58,7 @@ impl Default for MatchmakingRequest {
             token: None,
             epoch: None,
             reconnect: None,
-            stood_up: None,
+            stood_up: Vec::new(),
         }
     }
 }

@@ -28,6 +28,7 @@ messages! {
         30 => OwnInputs,
         31 => EpochReport,
         32 => Forward,
+        38 => InterimReport,
     }
 }
 
@@ -52,5 +53,7 @@ messages! {
         34 => EpochStart,
         35 => EpochResume,
         36 => MissingInputs,
+        37 => ReportWanted,
+        39 => Contradicted,
     }
 }

@@ -11,6 +11,8 @@ pub const MAX_WINDOW: u8 = 24;
 pub const MAX_DELAY: u8 = 6;
 /// The longest packet between peers, in bytes.
 pub const MAX_PACKET: usize = 512;
+/// How far back the room compares reported inputs with its own copy, in ticks.
+pub const COMPARED_TICKS: u32 = 120;
 
 /// A new ggrs session begins. Sent to every player; those not in `seats` follow the log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,11 +86,30 @@ pub struct MissingInputs {
 pub struct EpochReport {
     /// The epoch.
     pub epoch: u32,
-    /// What it received from the others past the room's log. Counts only for seats that are gone.
+    /// What it received from the others, from the end of the room's log or a little before.
     pub witnessed: Vec<(Seat, Span)>,
     /// The seal that came with the last of each seat's inputs. Without it they do not count.
     #[serde(default)]
     pub seals: Vec<(Seat, Seal)>,
+}
+
+/// Another peer's inputs are late at the room: send an [`InterimReport`], and play on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReportWanted {
+    /// The first tick to report.
+    pub from: Tick,
+}
+
+/// What a peer has received from the others, in an epoch that goes on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InterimReport(pub EpochReport);
+
+/// What this peer reported of a seat differs from the room's copy, or has a false seal. If the
+/// report was true, that seat's packets are not to be believed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contradicted {
+    /// The seat.
+    pub seat: Seat,
 }
 
 /// A packet between two peers, through the room.

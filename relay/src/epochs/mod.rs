@@ -9,6 +9,7 @@ mod pace;
 mod peer;
 mod probation;
 mod timing;
+mod witness;
 
 use std::time::Duration;
 
@@ -29,8 +30,7 @@ use crate::{ledger::Ledger, roster::Roster, table::Table};
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// Levelling speeds a clock up by at most 5%, so no honest peer is faster than this.
 const FASTEST_CLOCK: f64 = 1.06;
-/// A follower's hash is on time if the log is no further past it than this and a round trip: its
-/// jitter buffer, one batch, and a little more.
+/// A follower's hash is on time if it comes within this and a round trip of when the log allowed it.
 const FOLLOWING_LAG: Duration = Duration::from_millis(600);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +49,11 @@ pub(crate) struct Epochs {
     start: Tick,
     started: Duration,
     timing: Timing,
+    /// The timing for which the epoch was stopped. The next one gets at least this, so a peer that
+    /// keeps changing its claims runs out of reasons for a stop.
+    wanted: Option<Timing>,
+    /// The most that the log has been behind the clock in this epoch. Followers play that late.
+    log_lag: Duration,
     phase: Phase,
     peers: Vec<Peer>,
     looked: Duration,
@@ -74,10 +79,12 @@ impl Epochs {
             start: Tick(0),
             started: now,
             timing: Timing::default(),
+            wanted: None,
+            log_lag: Duration::ZERO,
             phase: Phase::Cut(now),
             peers: Vec::new(),
             looked: now,
-            probations: [Probation::new(0, now); MAX_SEATS],
+            probations: [Probation::new(0); MAX_SEATS],
             newcomer_strikes: 0,
             joined_late: [false; MAX_SEATS],
             dawdled: Default::default(),
@@ -97,8 +104,8 @@ impl Epochs {
     }
 
     /// Someone has taken `seat` while the match runs.
-    pub fn admit(&mut self, seat: Seat, now: Duration) {
-        self.probations[seat.index()] = Probation::new(self.newcomer_strikes, now);
+    pub fn admit(&mut self, seat: Seat) {
+        self.probations[seat.index()] = Probation::new(self.newcomer_strikes);
         (self.joined_late[seat.index()], self.dawdled[seat.index()]) = (true, Duration::ZERO);
     }
 
@@ -117,9 +124,9 @@ impl Epochs {
         roster: &Roster,
         now: Duration,
     ) {
-        let on_time =
-            tick <= log_end && TICK * log_end.since(tick) <= FOLLOWING_LAG + roster.rtt(seat);
-        self.probations[seat.index()].report(tick, on_time, now);
+        let allowed = self.log_lag + FOLLOWING_LAG + roster.rtt(seat);
+        let on_time = tick <= log_end && self.lag(tick, now) <= allowed;
+        self.probations[seat.index()].report(tick, on_time);
     }
 
     pub fn upload(
@@ -137,8 +144,7 @@ impl Epochs {
         {
             link.following = false;
         }
-        let elapsed = (now - self.started).div_duration_f64(TICK);
-        let limit = self.start + (elapsed * FASTEST_CLOCK) as u32 + UPLOAD_LAG;
+        let limit = self.upload_limit(now);
         let Some(peer) = self.playing_peer(seat, batch.epoch) else { return Ok(()) };
         let added = peer.upload(&batch.inputs, limit, now).ok_or_else(|| {
             Refused::because(Refusal::Violation, "inputs with a gap, or from the future")
@@ -146,15 +152,16 @@ impl Epochs {
         let is_missing = |other: &Seat| *other != seat && batch.missing.contains(other);
         peer.missing = Seat::ALL.into_iter().filter(is_missing).collect();
         self.copy_inputs(seat, added > 0, ledger.log.end(), &mut table.members, now);
+        self.call_witness(seat, &mut table.members);
         Ok(())
     }
 
-    pub fn report(&mut self, seat: Seat, report: EpochReport, roster: &Roster, now: Duration) {
-        if let Phase::Stopping(asked) = self.phase
-            && let Some(peer) = self.playing_peer(seat, report.epoch)
-        {
-            peer.part = Part::Stopped(report);
-            self.answered_after(seat, now - asked, roster);
+    pub fn report(&mut self, seat: Seat, report: &EpochReport, table: &mut Table, now: Duration) {
+        let Phase::Stopping(asked) = self.phase else { return };
+        self.hear_witness(seat, report, &mut table.members, now);
+        if let Some(peer) = self.playing_peer(seat, report.epoch) {
+            peer.part = Part::Stopped;
+            self.answered_after(seat, now - asked, &table.roster);
         }
     }
 
@@ -173,6 +180,7 @@ impl Epochs {
     }
 
     pub fn advance(&mut self, ledger: &mut Ledger, table: &mut Table, now: Duration) {
+        self.log_lag = self.log_lag.max(self.lag(ledger.log.end(), now));
         let uploaded = self.peers.iter().map(|peer| peer.inputs.end()).min();
         self.assemble(uploaded.unwrap_or_default(), ledger, table);
         if ledger.log.end() >= MAX_TICK {
@@ -189,7 +197,8 @@ impl Epochs {
                 self.charge_peers(&table.roster, now);
                 self.drop_laggards(&mut table.roster, now);
             }
-            if self.is_outdated(ledger, &table.roster) {
+            self.wanted = self.better_timing(&table.roster);
+            if self.wanted.is_some() || self.is_outdated(ledger, &table.roster) {
                 self.stop(ledger, table, now);
             }
         }
@@ -203,14 +212,28 @@ impl Epochs {
         }
     }
 
-    /// Whether the running epoch no longer suits the roster or the links.
+    /// Whether the running epoch no longer suits the roster.
     fn is_outdated(&self, ledger: &Ledger, roster: &Roster) -> bool {
         // A peer without a socket plays on for as long as the others hear it.
         let excused = |seat| roster.presence(seat) == Some(Presence::Gone) && self.has_peer(seat);
-        let seats = self.peers.iter().map(|peer| peer.seat);
-        ledger.has_events(roster, excused)
-            || self.peers.iter().any(Peer::is_dropped)
-            || (self.peers.len() > 1 && self.timing.is_outgrown(Timing::measure(seats, roster)))
+        ledger.has_events(roster, excused) || self.peers.iter().any(Peer::is_dropped)
+    }
+
+    /// The timing that the links need, if they have outgrown the epoch's.
+    fn better_timing(&self, roster: &Roster) -> Option<Timing> {
+        let measured = Timing::measure(self.peers.iter().map(|peer| peer.seat), roster);
+        (self.peers.len() > 1 && self.timing.is_outgrown(measured)).then_some(measured)
+    }
+
+    /// No peer can have made an input past this tick yet.
+    fn upload_limit(&self, now: Duration) -> Tick {
+        let elapsed = (now - self.started).div_duration_f64(TICK);
+        self.start + (elapsed * FASTEST_CLOCK) as u32 + UPLOAD_LAG
+    }
+
+    /// How long ago the epoch's clock passed `tick`.
+    fn lag(&self, tick: Tick, now: Duration) -> Duration {
+        (now + TICK * self.start.0).saturating_sub(self.started + TICK * tick.0)
     }
 
     fn playing_peer(&mut self, seat: Seat, epoch: u32) -> Option<&mut Peer> {
@@ -236,18 +259,12 @@ impl Epochs {
     }
 
     fn cut(&mut self, ledger: &mut Ledger, table: &mut Table) {
-        let (mut dropped, remaining): (Vec<_>, Vec<_>) =
-            self.peers.iter_mut().partition(|peer| peer.is_dropped());
-        for peer in &mut dropped {
+        let (dropped, remaining): (Vec<_>, Vec<_>) =
+            self.peers.iter().partition(|peer| peer.is_dropped());
+        for peer in dropped {
             ledger.interrupt(peer.seat);
-            for witness in &remaining {
-                let Part::Stopped(report) = &witness.part else { continue };
-                let span = report.witnessed.iter().find(|(seat, _)| *seat == peer.seat);
-                let seal = report.seals.iter().find(|(seat, _)| *seat == peer.seat);
-                if let Some(((_, span), (_, seal))) = span.zip(seal) {
-                    peer.add_witnessed(span, *seal);
-                }
-            }
+            // It may have been this peer that needed the longer timing.
+            self.wanted = None;
         }
         let cut = remaining.iter().map(|peer| peer.inputs.end()).min().unwrap_or_default();
         self.assemble(cut, ledger, table);
@@ -287,7 +304,9 @@ impl Epochs {
         self.epoch += 1;
         self.peers.clear();
         (self.start, self.started, self.phase) = (ledger.log.end(), now, Phase::Running);
-        self.timing = Timing::measure(seats.iter().copied(), &table.roster);
+        self.log_lag = Duration::ZERO;
+        let measured = Timing::measure(seats.iter().copied(), &table.roster);
+        self.timing = self.wanted.take().map_or(measured, |wanted| wanted.longer(measured));
         let Timing { delay, window, .. } = self.timing;
         let start = EpochStart { epoch: self.epoch, tick: self.start, seats, delay, window };
         for &seat in &start.seats {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kickback_protocol::{MAX_DELAY, MAX_WINDOW, MissingInputs, Presence, Seat, Tick};
+use kickback_protocol::{MAX_DELAY, MAX_TICK, MAX_WINDOW, MissingInputs, Presence, Seat, Tick};
 
 use super::{
     Epochs,
@@ -16,8 +16,8 @@ use crate::{members::Members, roster::Roster};
 const PATIENCE: Duration = Duration::from_millis(800);
 /// The round trip is the peer's own claim, so one that has just entered gets only this much for it.
 const FIRST_ALLOWANCE: Duration = Duration::from_millis(300);
-/// A peer whose inputs reach the other peers but not the room holds up spectators and hash checks.
-/// It is dropped once it has been this many ticks behind them...
+/// A peer whose inputs the room gets neither from it nor from witnesses holds up spectators and hash
+/// checks. It is dropped once it has been this many ticks behind the others...
 pub(super) const UPLOAD_LAG: u32 = 120;
 /// ...for this long, which also lets all reconnect after an outage.
 const UPLOAD_GRACE: Duration = Duration::from_secs(2);
@@ -34,7 +34,7 @@ const REACH: u32 = (MAX_WINDOW + MAX_DELAY) as u32 + 1;
 impl Epochs {
     /// Charges the time since the last look to every peer that was free to make inputs.
     pub(super) fn charge_peers(&mut self, roster: &Roster, now: Duration) {
-        let reach = u32::from(self.timing.window + self.timing.delay) - WINDOW_SLACK;
+        let reach = self.timing.reach() - WINDOW_SLACK;
         for index in 0..self.peers.len() {
             let peer = &self.peers[index];
             // What the room had this long ago has reached the peer, and its answer is back.
@@ -59,7 +59,9 @@ impl Epochs {
             let patience = self.patience(seat, roster, now);
             let peer = &mut self.peers[index];
             let failure = peer.failure(patience, now);
-            let far_behind = awaited || furthest.since(peer.inputs.end()) > UPLOAD_LAG;
+            let end = peer.inputs.end();
+            let holds_up_result = furthest == MAX_TICK && end < MAX_TICK;
+            let far_behind = awaited || holds_up_result || furthest.since(end) > UPLOAD_LAG;
             let lagging = failure.is_some() && far_behind;
             peer.lagging_since = lagging.then(|| peer.lagging_since.unwrap_or(now));
 

@@ -7,7 +7,7 @@
 use std::{collections::VecDeque, time::Duration};
 
 use kickback_protocol::{
-    EpochReport, EpochStart, Log, MAX_TICK, Seal, Sealer, Seat, Secret, Span, TICK, Tick, Track,
+    COMPARED_TICKS, EpochStart, Log, Seal, Sealer, Seat, Secret, Span, TICK, Tick, Track,
 };
 
 use super::probation::Exit;
@@ -22,7 +22,7 @@ const STILL_GROWING: Duration = Duration::from_millis(600);
 pub(super) enum Part {
     Playing,
     /// It has answered the stop.
-    Stopped(EpochReport),
+    Stopped,
     Dropped,
 }
 
@@ -38,10 +38,15 @@ pub(super) struct Peer {
     pub next_copy: Duration,
     /// Since when its uploads have been far behind.
     pub lagging_since: Option<Duration>,
+    /// The seats about which it has reported something false. It gets no second guess at a seal.
+    pub contradicted: Vec<Seat>,
+    /// Has taken the inputs before `sealed`.
     sealer: Sealer,
-    start: Tick,
+    sealed: Tick,
     /// Where its inputs ended after each recent batch that added some, oldest first.
     history: VecDeque<(Duration, Tick)>,
+    /// When a batch of its own last held any. What a witness adds may be old.
+    grew: Duration,
     debt: Duration,
 }
 
@@ -57,8 +62,10 @@ impl Peer {
             missing: Vec::new(),
             next_copy: now,
             lagging_since: None,
+            contradicted: Vec::new(),
             sealer: Sealer::new(secret, start.epoch),
-            start: start.tick,
+            sealed: start.tick,
+            grew: now,
             debt: Duration::ZERO,
         }
     }
@@ -69,10 +76,40 @@ impl Peer {
 
     /// Adds a batch, and says how many inputs were new. None if it leaves a gap or passes `limit`.
     pub fn upload(&mut self, inputs: &Span, limit: Tick, now: Duration) -> Option<u32> {
+        let added = self.add(inputs, limit, now)?;
+        self.heard = now;
+        if !inputs.runs.is_empty() {
+            self.grew = now;
+        }
+        Some(added)
+    }
+
+    /// Adds inputs that another peer says it had from this one. False, and nothing is added, if
+    /// they differ from those here, or go further without this peer's seal.
+    pub fn add_witnessed(&mut self, span: &Span, seal: Seal, limit: Tick, now: Duration) -> bool {
+        let end = self.inputs.end();
+        let mut witnessed = Track::starting_at(span.from);
+        if span.from > end || !witnessed.extend(span, limit) {
+            return false;
+        }
+        let mut in_both = span.from.max(end - COMPARED_TICKS).until(end.min(witnessed.end()));
+        if in_both.any(|tick| witnessed.at(tick) != self.inputs.at(tick)) {
+            return false;
+        }
+        for tick in std::mem::replace(&mut self.sealed, end).until(end) {
+            self.sealer.push(self.inputs.at(tick));
+        }
+        let (mut sealer, mut expected) = (self.sealer.clone(), seal);
+        for tick in end.until(witnessed.end()) {
+            expected = sealer.push(witnessed.at(tick));
+        }
+        seal == expected && self.add(span, limit, now).is_some()
+    }
+
+    fn add(&mut self, inputs: &Span, limit: Tick, now: Duration) -> Option<u32> {
         let before = self.inputs.end();
         self.inputs.extend(inputs, limit).then_some(())?;
         let added = self.inputs.end().since(before);
-        self.heard = now;
         self.debt = self.debt.saturating_sub(TICK * added);
         if added > 0 {
             self.history.push_back((now, self.inputs.end()));
@@ -96,22 +133,7 @@ impl Peer {
 
     /// How it is failing, if it owes as much as a silence of `patience` would make it.
     pub fn failure(&self, patience: Duration, now: Duration) -> Option<Exit> {
-        let grew = self.history.back().is_some_and(|batch| now < batch.0 + STILL_GROWING);
+        let grew = now < self.grew + STILL_GROWING;
         (self.debt > patience.mul_f64(PACE)).then_some(if grew { Exit::Slow } else { Exit::Silent })
-    }
-
-    /// Adds inputs that another peer had from this one, if they carry this one's seal.
-    pub fn add_witnessed(&mut self, span: &Span, seal: Seal) {
-        let mut inputs = self.inputs.clone();
-        if !inputs.extend(span, MAX_TICK) || inputs.end() == self.inputs.end() {
-            return;
-        }
-        let (mut sealer, mut expected) = (self.sealer.clone(), None);
-        for tick in self.start.until(inputs.end()) {
-            expected = Some(sealer.push(inputs.at(tick)));
-        }
-        if expected == Some(seal) {
-            self.inputs = inputs;
-        }
     }
 }

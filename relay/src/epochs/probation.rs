@@ -16,8 +16,8 @@ const MAX_STRIKES: u32 = 7;
 /// Each such time in play takes a strike away. Being dropped sooner is a false start.
 const GOOD_STINT: Duration = Duration::from_secs(10);
 const FALSE_START_STRIKES: u32 = 3;
-/// Hashes are due twice a second. After a longer gap the showing starts again.
-const LONGEST_GAP: Duration = Duration::from_millis(1500);
+/// After a longer gap between two hashes, in ticks, the showing starts again.
+const LONGEST_GAP: u32 = 3 * HASH_INTERVAL;
 /// A player who waits asks four times a second.
 const ASKING: Duration = Duration::from_secs(1);
 
@@ -41,8 +41,8 @@ enum State {
     },
     /// Out of play. It only has to wait.
     Waiting { since: Duration },
-    /// Out of play. It has sent this many hashes on time in a row, the last one then.
-    Showing { on_time: u32, last: Duration },
+    /// Out of play. It has sent this many hashes on time in a row.
+    Showing { on_time: u32 },
 }
 
 #[derive(Clone, Copy)]
@@ -57,10 +57,10 @@ pub(super) struct Probation {
 
 impl Probation {
     /// For a player who has not played yet, and starts with these strikes.
-    pub fn new(strikes: u32, now: Duration) -> Probation {
+    pub fn new(strikes: u32) -> Probation {
         let state = match strikes {
             0 => State::Waiting { since: Duration::ZERO },
-            _ => State::Showing { on_time: 0, last: now },
+            _ => State::Showing { on_time: 0 },
         };
         Probation { state, strikes, reported: Tick(0), asked: None }
     }
@@ -84,7 +84,7 @@ impl Probation {
         let State::Playing { since, interrupted } = self.state else { return false };
         let forgiven = (now - since).div_duration_f32(GOOD_STINT) as u32;
         let false_start = if interrupted && forgiven == 0 { FALSE_START_STRIKES } else { 0 };
-        let showing = State::Showing { on_time: 0, last: now };
+        let showing = State::Showing { on_time: 0 };
         let (earned, state) = match exit {
             Exit::Known => (1, State::Waiting { since: now }),
             Exit::Silent => (2 + false_start, showing),
@@ -96,14 +96,13 @@ impl Probation {
     }
 
     /// The player has reported a hash.
-    pub fn report(&mut self, tick: Tick, punctual: bool, now: Duration) {
-        if let State::Showing { on_time, last } = self.state
+    pub fn report(&mut self, tick: Tick, punctual: bool) {
+        if let State::Showing { on_time } = self.state
             && tick >= self.reported + HASH_INTERVAL
         {
+            let before = if tick <= self.reported + LONGEST_GAP { on_time } else { 0 };
+            self.state = State::Showing { on_time: if punctual { before + 1 } else { 0 } };
             self.reported = tick;
-            let before = if now <= last + LONGEST_GAP { on_time } else { 0 };
-            self.state =
-                State::Showing { on_time: if punctual { before + 1 } else { 0 }, last: now };
         }
     }
 
@@ -113,9 +112,7 @@ impl Probation {
         let served = match self.state {
             State::Playing { .. } => true,
             State::Waiting { since } => self.strikes == 0 || now >= since + wait,
-            State::Showing { on_time, last } => {
-                now <= last + LONGEST_GAP && TICK * HASH_INTERVAL * on_time >= wait
-            }
+            State::Showing { on_time } => TICK * HASH_INTERVAL * on_time >= wait,
         };
         self.asked = (!served).then_some(now);
         served

@@ -43,7 +43,16 @@ impl Timing {
 
     /// Whether the links now leave so little of the window that `better` is worth a new epoch.
     pub fn is_outgrown(self, better: Timing) -> bool {
-        let reach = |timing: Timing| u32::from(timing.delay + timing.window);
-        better.one_way + SLACK * 2 / 3 > reach(self) && reach(better) >= reach(self) + 3
+        better.one_way + SLACK * 2 / 3 > self.reach() && better.reach() >= self.reach() + 3
+    }
+
+    /// Whichever of the two covers the longer way.
+    pub fn longer(self, other: Timing) -> Timing {
+        std::cmp::max_by_key(self, other, |timing| timing.reach())
+    }
+
+    /// How far a peer's inputs can be ahead of those that it has from the others.
+    pub fn reach(self) -> u32 {
+        u32::from(self.delay + self.window)
     }
 }

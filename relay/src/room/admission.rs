@@ -37,7 +37,8 @@ impl Room {
         if !request.create && !self.is_playing() && awaited.is_some() && awaited != last_match {
             return Err(Refusal::NoSuchRoom);
         }
-        if self.game.is_none() && self.first_match.is_none() {
+        let has_say = !(self.code.is_quick() && request.spectate);
+        if has_say && self.game.is_none() && self.first_match.is_none() {
             self.take_wishes(&request);
         }
 
@@ -47,6 +48,9 @@ impl Room {
             None => self.add_member(&request, now)?,
         };
         self.adopt_fingerprint(request.fingerprint);
+        if has_say && self.code.is_quick() {
+            self.keep_shared_wishes(&request);
+        }
         let Some(member) = self.table.members.get(id) else { return Ok(()) };
         member.link = Some(Link::new(conn, codec));
         let seat = member.seat;
@@ -87,7 +91,7 @@ impl Room {
             .min_by_key(|&seat| (roster.team_size(seat.team()), !has_bot(seat)))?;
         roster.replace(seat, Some(Occupant::new(simulates, away || game.is_some(), now)));
         if let Some(game) = game {
-            game.admit(seat, now);
+            game.admit(seat);
         }
         Some(seat)
     }
@@ -138,6 +142,24 @@ impl Room {
         };
         self.options = options.clamped();
         self.first_match = Some(FirstMatch { seed: request.seed, players });
+    }
+
+    /// A stranger cannot make a quick match short, strict or rehearsed. What the two players do not
+    /// both ask for takes its default. Only the arena is the choice of whoever came first.
+    fn keep_shared_wishes(&mut self, request: &MatchmakingRequest) {
+        fn shared<T: PartialEq>(first: T, second: T, default: T) -> T {
+            if first == second { first } else { default }
+        }
+        let Some(first_match) = &mut self.first_match else { return };
+        first_match.seed = shared(first_match.seed, request.seed, None);
+        let (first, second, default) =
+            (self.options, request.options.clamped(), RoomOptions::default());
+        self.options = RoomOptions {
+            mode: shared(first.mode, second.mode, default.mode),
+            seconds: shared(first.seconds, second.seconds, default.seconds),
+            strict: shared(first.strict, second.strict, default.strict),
+            ..first
+        };
     }
 
     /// The first client that has a fingerprint gives the room its rules.

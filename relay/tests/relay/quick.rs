@@ -3,8 +3,8 @@
 use std::{net::IpAddr, time::Duration};
 
 use kickback_protocol::{
-    Command, MatchFound, MatchmakingRequest, Refusal, RoomCode, RoomOptions, Seat, ServerMessage,
-    Team,
+    Command, Hex64, MatchFound, MatchmakingRequest, Mode, Refusal, RoomCode, RoomOptions, Seat,
+    ServerMessage, Team,
 };
 use kickback_relay::{ConnId, Matchmaker, Pairing};
 
@@ -23,7 +23,10 @@ fn address(last: u8) -> IpAddr {
 }
 
 fn again(stood_up: Option<&MatchFound>) -> MatchmakingRequest {
-    MatchmakingRequest { stood_up: stood_up.cloned(), ..MatchmakingRequest::default() }
+    MatchmakingRequest {
+        stood_up: Vec::from_iter(stood_up.cloned()),
+        ..MatchmakingRequest::default()
+    }
 }
 
 /// Who was paired, and what the one who came second was told.
@@ -85,4 +88,46 @@ fn a_quick_match_is_one_against_one_and_has_no_host() {
     let lobby = lobby.unwrap();
     assert_eq!((lobby.host, lobby.players.len(), lobby.options.bots), (None, 2, 0));
     assert_eq!((driver.room.census().players, driver.room.census().playing), (2, true));
+}
+
+/// Each cheat searches again at once, and says that it was stood up.
+#[test]
+fn cheats_at_several_addresses_each_cost_a_player_one_search() {
+    let mut queue = Matchmaker::new([1; 32]);
+    let cheats = 3..8;
+    let excuse = again(Some(&MatchFound { code: RoomCode::generate_quick(1), rival: Hex64(0) }));
+    let mut requests = [again(None), again(None)];
+    for (player, request) in [ANN, BOB].into_iter().zip(&mut requests) {
+        for cheat in cheats.clone() {
+            queue.join(ConnId(cheat.into()), address(cheat), &excuse, at(0.0));
+            let (_, found) = pair(queue.join(player, address(player.0 as u8), request, at(0.0)));
+            request.stood_up.insert(0, found);
+        }
+    }
+    assert!(queue.join(ANN, address(1), &requests[0], at(1.0)).is_none());
+    for cheat in cheats {
+        let pairing = queue.join(ConnId(cheat.into()), address(cheat), &excuse, at(1.0));
+        assert!(pairing.iter().flatten().all(|(conn, _)| *conn != ANN));
+    }
+    assert_eq!(pair(queue.join(BOB, address(2), &requests[1], at(2.0))).0, [ANN, BOB]);
+}
+
+#[test]
+fn a_quick_match_has_only_the_options_that_both_ask_for() {
+    let options =
+        RoomOptions { mode: Mode::Rollback, seconds: 1, strict: true, ..Default::default() };
+    let odd = MatchmakingRequest { options, seed: Some(5), ..Default::default() };
+    for (rival, shared) in [(MatchmakingRequest::default(), false), (odd.clone(), true)] {
+        let mut driver = Driver::new(RoomCode::generate_quick(5));
+        let first = driver.join(odd.clone());
+        driver.join(rival.clone());
+        driver.wait(200);
+        let start = driver.take(first).into_iter().find_map(|message| match message {
+            ServerMessage::GameStart(start) => Some(start),
+            _ => None,
+        });
+        let start = start.unwrap();
+        assert_eq!((start.mode, start.seconds), (rival.options.mode, rival.options.seconds));
+        assert_eq!(start.settings().seed == 5, shared);
+    }
 }

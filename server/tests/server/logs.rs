@@ -1,9 +1,10 @@
-//! A client that is refused again and again cannot fill the host's disk.
+//! The log says what happened, and a client that is refused again and again cannot fill it.
 
+use kickback_protocol::{Command, Mode};
 use serde_json::Value;
 
 use crate::{
-    client::{Client, lobby},
+    client::{Client, lobby, next, pair},
     process::Server,
     shutdown::signal,
 };
@@ -28,4 +29,19 @@ fn a_flood_of_refusals_is_counted_rather_than_written() {
     // A busy machine may stretch the flood over several periods, of which the last may be short.
     assert!(written <= 200 * (with("lines left out").count() as u64 + 1), "{written} lines");
     assert_eq!(with("stopped").count(), 1);
+}
+
+#[test]
+fn a_match_that_everyone_leaves_is_logged_as_abandoned() {
+    let server = Server::start("");
+    let players = pair(server.address, "GONE", Mode::Lockstep);
+    let spectate = kickback_protocol::MatchmakingRequest { spectate: true, ..lobby() };
+    let mut spectator = Client::join(server.address, "GONE", &spectate);
+    for (mut player, _) in players {
+        player.send(Command::Leave);
+        while player.socket.read().is_ok() {}
+    }
+    assert!(next!(spectator, MatchOver).void.is_some());
+    let log = server.log();
+    assert!(log.contains("abandoned") && !log.contains("match over"), "{log}");
 }

@@ -25,7 +25,7 @@ impl Client {
             ServerMessage::MatchFound(found) => {
                 self.room = Some(found.code.clone());
                 self.state = State::Meeting { found, until: None };
-                self.connect(None);
+                self.connect();
             }
             ServerMessage::Refused(refused) => self.refused(refused, now),
             ServerMessage::Welcome(welcome) => {
@@ -73,11 +73,8 @@ impl Client {
 
     fn eliminated(&mut self, gone: &PlayerEliminated, now: Duration) {
         let (seat, mine) = (gone.player_id, self.seat() == Some(gone.player_id));
-        if let Some(game) = &mut self.game {
-            game.links.forget(seat);
-            if mine {
-                game.lose_seat(&mut self.uplink, now);
-            }
+        if let Some(game) = self.game.as_mut().filter(|_| mine) {
+            game.lose_seat(&mut self.uplink, now);
         }
         let Some(lobby) = &mut self.lobby else { return };
         let name = lobby.player(seat).map(|player| player.name.clone());

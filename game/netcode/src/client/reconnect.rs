@@ -51,12 +51,12 @@ pub(super) enum State {
 
 impl Client {
     /// Asks for the room, or for quick match if there is none yet.
-    pub(super) fn connect(&mut self, stood_up: Option<MatchFound>) {
+    pub(super) fn connect(&mut self) {
         self.uplink.connect(self.room.clone());
         let quick = self.request.room.is_none();
         let join = self.request.join.clone();
         let create = join.create || quick;
-        self.uplink.send(MatchmakingRequest { create, away: self.hidden, stood_up, ..join });
+        self.uplink.send(MatchmakingRequest { create, away: self.hidden, ..join });
     }
 
     /// Asks for the room again, as the member that this client was, with what has changed since.
@@ -148,7 +148,7 @@ impl Client {
         match self.state {
             State::New => {
                 self.state = State::Connecting;
-                self.connect(None);
+                self.connect();
             }
             State::Meeting { until: Some(until), .. } if now >= until => self.search_again(),
             State::Reconnecting { since, next_attempt: Some(due), reopen } if now >= due => {
@@ -173,7 +173,10 @@ impl Client {
             return;
         };
         (self.room, self.welcome, self.lobby) = (None, None, None);
-        self.connect(Some(found));
+        let stood_up = &mut self.request.join.stood_up;
+        stood_up.insert(0, found);
+        stood_up.truncate(MatchmakingRequest::MAX_STOOD_UP);
+        self.connect();
     }
 
     fn lose_socket(&mut self, retry_at: Duration, now: Duration) {

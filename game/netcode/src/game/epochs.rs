@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use kickback_protocol::{EpochReport, EpochStart, EpochStop, FRAME, InputLatch, MAX_TICK, Seat};
+use kickback_protocol::{
+    COMPARED_TICKS, EpochReport, EpochStart, EpochStop, FRAME, InputLatch, MAX_TICK, Seat,
+};
 
 use super::{Game, Source};
 use crate::{playback::Playback, rollback::Session, uplink::Uplink};
@@ -23,8 +25,10 @@ impl Game {
         if let Source::Joining(_) = self.source {
             self.source = Source::Frozen(None);
         }
+        // The room also compares what this peer has confirmed but not yet had checked.
+        let from = self.timeline.verified.clamp(stop.log_end - COMPARED_TICKS, stop.log_end);
         match &self.source {
-            Source::Frozen(Some(stopped)) => uplink.send(stopped.report(stop.log_end)),
+            Source::Frozen(Some(stopped)) => uplink.send(stopped.report(from)),
             _ => uplink.send(EpochReport { epoch: stop.epoch, ..EpochReport::default() }),
         }
         self.fetch(uplink);
@@ -40,6 +44,7 @@ impl Game {
             return false;
         }
         self.stop_session();
+        self.links.admit(&start.seats);
         let playing = self.start.player_id.is_some_and(|seat| start.seats.contains(&seat));
         let tick = start.tick;
         match std::mem::replace(

@@ -8,8 +8,8 @@ mod repair;
 use std::time::Duration;
 
 use kickback_protocol::{
-    EpochStart, FRAME, GameStart, InputLatch, MAX_TICK, MatchOver, Mode, Packet, Pong, Seat,
-    ServerMessage, StateHash, TICK, Tick,
+    Contradicted, EpochStart, FRAME, GameStart, InputLatch, InterimReport, MAX_TICK, MatchOver,
+    Mode, Packet, Pong, Seat, ServerMessage, StateHash, TICK, Tick,
 };
 use kickback_sim::{Phase, View};
 
@@ -170,6 +170,12 @@ impl Game {
                     session.add_rooms_copy(missing.seat, &missing.inputs);
                 }
             }
+            ServerMessage::ReportWanted(wanted) => {
+                if let Some(session) = self.session() {
+                    uplink.send(InterimReport(session.report(wanted.from)));
+                }
+            }
+            ServerMessage::Contradicted(Contradicted { seat }) => self.links.distrust(seat),
             ServerMessage::SeatName(entry) => {
                 let name =
                     Record::Name { tick: entry.tick, seat: entry.player_id, name: entry.name };

@@ -1,7 +1,7 @@
 //! What a client does when the room says that its world is wrong. It repairs alone: nobody else
 //! stops for it.
 
-use kickback_protocol::{Desync, Hex64, LogChunk, MAX_CHUNK_TICKS, Mode, Remedy};
+use kickback_protocol::{Desync, Hex64, LogChunk, MAX_CHUNK_TICKS, Mode, Remedy, Seat};
 
 use super::{Game, Source};
 use crate::uplink::Uplink;
@@ -17,6 +17,9 @@ impl Game {
         self.timeline.record_desync(desync.tick);
         let Remedy::Repair { from, hash } = desync.remedy else { return };
         self.report_after = from;
+        if let Some(log) = desync.log.as_ref().filter(|_| self.session().is_some()) {
+            self.distrust_liars(log);
+        }
         if desync.log.as_ref().is_some_and(|log| self.repair_in_epoch(log, hash)) {
             return;
         }
@@ -32,6 +35,17 @@ impl Game {
         if was_playing {
             // The others would have to wait too long, so a bot plays while this client catches up.
             (self.source, self.input_clock, self.caught_up) = (Source::Log, None, false);
+        }
+    }
+
+    /// Distrusts the peers whose packets made this client confirm other inputs than the room's `log`.
+    fn distrust_liars(&mut self, log: &LogChunk) {
+        let (own, end) = (&self.timeline.log, self.timeline.log.end());
+        for (tick, logged) in log.from.until(end).zip(log.steps().unwrap_or_default()) {
+            let confirmed = own.step(tick);
+            let differs =
+                |seat: &Seat| confirmed.inputs[seat.index()] != logged.inputs[seat.index()];
+            Seat::ALL.into_iter().filter(differs).for_each(|seat| self.links.distrust(seat));
         }
     }
 

@@ -30,6 +30,8 @@ impl Link {
 #[derive(Default)]
 pub(crate) struct Links {
     links: [Link; MAX_SEATS],
+    /// Those who played in the last epoch.
+    seats: Vec<Seat>,
     pub dropped: u32,
 }
 
@@ -75,9 +77,14 @@ impl Links {
         !self.links[seat.index()].distrusted
     }
 
-    /// The seat's player has gone for good, and whoever sits there next starts afresh.
-    pub fn forget(&mut self, seat: Seat) {
-        self.links[seat.index()].distrusted = false;
+    /// An epoch begins with these seats. A liar can come back in any seat and under any name, so
+    /// after a lie nobody who enters is believed.
+    pub fn admit(&mut self, seats: &[Seat]) {
+        let lied_to = self.links.iter().any(|link| link.distrusted);
+        for seat in seats.iter().filter(|seat| !self.seats.contains(seat)) {
+            self.links[seat.index()].distrusted |= lied_to;
+        }
+        self.seats = seats.to_vec();
     }
 
     pub fn path(&self, seat: Seat) -> Option<Path> {

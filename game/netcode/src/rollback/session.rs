@@ -231,6 +231,11 @@ impl Session {
         self.next_upload = now + UPLOAD_INTERVAL;
     }
 
+    /// What this peer has had from the others, from `from` on.
+    pub fn report(&self, from: Tick) -> EpochReport {
+        report(self.epoch, &self.remotes, from.max(self.start))
+    }
+
     /// Ends the session. The timeline gets its world back, at the last confirmed tick.
     pub fn stop(self, timeline: &mut Timeline) -> Stopped {
         timeline.world = self.engine.into_snapshots().into_world(timeline.tick());
@@ -301,6 +306,15 @@ impl Session {
     }
 }
 
+fn report(epoch: u32, remotes: &[Remote], from: Tick) -> EpochReport {
+    let witnessed = |remote: &Remote| (remote.seat, remote.inputs.span(from, MAX_TICK));
+    EpochReport {
+        epoch,
+        witnessed: remotes.iter().map(witnessed).collect(),
+        seals: remotes.iter().filter_map(|remote| Some((remote.seat, remote.seal?))).collect(),
+    }
+}
+
 fn start_engine(
     timeline: &Timeline,
     seats: &[Seat],
@@ -321,15 +335,9 @@ pub(crate) struct Stopped {
 }
 
 impl Stopped {
-    /// What this peer has from the others past the room's log.
-    pub fn report(&self, log_end: Tick) -> EpochReport {
-        let from = log_end.max(self.start);
-        let remotes = self.remotes.iter();
-        EpochReport {
-            epoch: self.epoch,
-            witnessed: remotes.clone().map(|r| (r.seat, r.inputs.span(from, MAX_TICK))).collect(),
-            seals: remotes.filter_map(|remote| Some((remote.seat, remote.seal?))).collect(),
-        }
+    /// What this peer has had from the others, from `from` on.
+    pub fn report(&self, from: Tick) -> EpochReport {
+        report(self.epoch, &self.remotes, from.max(self.start))
     }
 
     /// Returns the presses that the epoch's cut at `cut` kept out of the log.

@@ -2,12 +2,12 @@
 
 use kickback_netcode::{NetProfile, Notice, Outgoing};
 use kickback_protocol::{
-    Buttons, ClientMessage, Codec, Input, Message, Mode, Packet, Run, Seat, Span, Tick,
+    Buttons, ClientMessage, Codec, Input, Message, Mode, Packet, Run, Seal, Seat, Span, Tick,
 };
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::lab::{Lab, ms, secs};
+use crate::lab::{Lab, Peer, ms, request, secs};
 
 #[test]
 fn bad_packets_are_dropped_and_counted() {
@@ -154,4 +154,62 @@ fn a_peer_that_starves_another_cannot_get_it_dropped() {
     lab.run(secs(10));
     assert_eq!(lab.control(Seat::ALL[0]).len(), 1);
     lab.assert_clean(0..2);
+}
+
+/// From now on the peer keeps its inputs from the room. It gives the other peers false seals, or true ones.
+fn withhold_uploads(peer: &mut Peer, false_seals: bool) {
+    peer.forge(move |_, packet| {
+        let seal = if false_seals { Seal::default() } else { packet.seal };
+        vec![Packet { seal, ..packet }.encode()]
+    });
+    let mut forge = peer.tamper.take().unwrap();
+    peer.tamper = Some(Box::new(move |item| match &item {
+        Outgoing::Message(bytes)
+            if matches!(
+                Message::decode(bytes, Codec::Compact),
+                Ok(ClientMessage::OwnInputs(_))
+            ) =>
+        {
+            Vec::new()
+        }
+        _ => forge(item),
+    }));
+}
+
+#[test]
+fn inputs_that_a_peer_keeps_from_the_room_are_logged_from_a_witness() {
+    let mut lab = Lab::playing(Mode::Rollback, 2, NetProfile::HOME);
+    lab.run(secs(5));
+    withhold_uploads(&mut lab.peers[1], false);
+    assert!(lab.pace(secs(10)) > 55.0, "{}", lab.describe());
+    // A stop must not cut the log where the uploads ended.
+    let newcomer = lab.add(request(Mode::Rollback, 2, NetProfile::HOME));
+    lab.run_until(secs(5), |lab| lab.controls(newcomer));
+    lab.run(secs(2));
+    lab.assert_clean([0, newcomer]);
+}
+
+#[test]
+fn a_peer_with_false_seals_takes_back_under_a_second_and_only_once() {
+    let mut lab = Lab::playing(Mode::Rollback, 2, NetProfile::HOME);
+    let mut cheat = 1;
+    for _ in 0..3 {
+        lab.run_until(secs(20), |lab| lab.controls(cheat));
+        lab.run(secs(5));
+        let logged = lab.log().end();
+        withhold_uploads(&mut lab.peers[cheat], true);
+        let mut confirmed = logged;
+        lab.run_until(secs(3), |lab| {
+            confirmed = confirmed.max(lab.peers[0].tick());
+            !lab.peers[cheat].is_here()
+        });
+        assert!(confirmed.since(logged) < 60, "{confirmed} was confirmed, and {logged} logged");
+        // A new name and a new seat.
+        let next = lab.add(request(Mode::Rollback, 2, NetProfile::HOME));
+        lab.run(secs(1));
+        lab.peers[std::mem::replace(&mut cheat, next)].client.leave();
+    }
+    assert!(lab.peers[0].undone.len() <= 1, "{:?}", lab.peers[0].undone);
+    assert_eq!(lab.control(Seat::ALL[0]), [(Tick(0), true)]);
+    lab.assert_agree(0..1);
 }

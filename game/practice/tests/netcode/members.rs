@@ -303,12 +303,12 @@ fn a_player_whose_rival_never_comes_is_back_in_the_queue_within_3_seconds() {
         vec![item]
     }));
     lab.run(secs(1));
-    assert_eq!(searches.try_recv(), Ok(None));
+    assert_eq!(searches.try_recv(), Ok(Vec::new()));
     let found = MatchFound { code: RoomCode::generate_quick(1), rival: Hex64(5) };
     let now = lab.now;
     let answer = ServerMessage::from(found.clone()).encode(Codec::Compact);
     lab.peers[peer].client.deliver(Incoming::Message(answer), now);
     lab.run(secs(3));
-    assert_eq!(searches.try_recv(), Ok(Some(found)));
+    assert_eq!(searches.try_recv(), Ok(vec![found]));
     assert_eq!(lab.peers[peer].client.stage(), Stage::Searching);
 }

@@ -99,3 +99,53 @@ fn a_peer_that_comes_and_goes_waits_longer_each_time() {
     assert!(lab.log().end().since(before) > 57 * 60, "{}", lab.describe());
     assert!((8..=16).contains(&lab.control(Seat::ALL[2]).len()), "{}", lab.describe());
 }
+
+/// With each batch it claims a long way to its peers, and takes that back before the next epoch begins.
+#[test]
+fn a_peer_cannot_keep_stopping_the_match_with_claims_about_its_link() {
+    let mut lab = playing(2);
+    lab.peers[1].tamper = Some(Box::new(|item| {
+        let claim = |peer_rtt_ms| message(Ping { peer_rtt_ms, ..Ping::default() });
+        let Outgoing::Message(bytes) = &item else { return vec![item] };
+        match ClientMessage::decode(bytes, Codec::Compact).unwrap() {
+            ClientMessage::OwnInputs(_) => vec![claim(2_000), item],
+            ClientMessage::EpochReport(_) => vec![claim(1), item],
+            _ => vec![item],
+        }
+    }));
+    assert!(lab.pace(secs(20)) > 57.0, "{}", lab.describe());
+    lab.assert_clean(0..2);
+}
+
+#[test]
+fn a_rival_who_uploads_in_bursts_cannot_keep_a_dropped_player_out() {
+    for burst in [7, 18] {
+        let mut lab = playing(2);
+        lab.run(secs(3));
+        lab.peers[0].frozen_until = lab.now + secs(3);
+        lab.run_until(secs(3), |lab| lab.control(Seat::ALL[0]).len() == 2);
+        lab.run(ms(500));
+        let mut batches = Vec::new();
+        lab.peers[1].tamper = Some(Box::new(move |item| {
+            let Outgoing::Message(bytes) = &item else { return vec![item] };
+            match ClientMessage::decode(bytes, Codec::Compact).unwrap() {
+                ClientMessage::OwnInputs(_) => batches.push(item),
+                _ => return vec![item],
+            }
+            if batches.len() == burst { std::mem::take(&mut batches) } else { Vec::new() }
+        }));
+        lab.run_until(secs(8), |lab| lab.control(Seat::ALL[0]).len() > 2);
+    }
+}
+
+/// Its last inputs reach the room late, through a witness, which must not make it look slow.
+#[test]
+fn a_peer_that_froze_once_is_back_within_three_seconds() {
+    for moment in 0..6 {
+        let mut lab = playing(2);
+        lab.run(secs(3) + ms(17 * moment));
+        lab.peers[1].frozen_until = lab.now + secs(2);
+        lab.run(secs(2));
+        lab.run_until(secs(3), |lab| lab.control(Seat::ALL[1]).len() == 3);
+    }
+}
