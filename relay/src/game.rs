@@ -177,7 +177,7 @@ impl Game {
     ) -> Result<(), Refused> {
         match (message, &mut self.netcode) {
             (ClientMessage::StateHash(report), netcode) => {
-                self.referee.report(seat, &report, &table.roster);
+                self.referee.report(seat, &report, &self.ledger.log, &table.roster);
                 if let Netcode::Rollback(epochs) = netcode {
                     let log_end = self.ledger.log.end();
                     epochs.hash_reported(seat, report.tick, log_end, &table.roster, now);

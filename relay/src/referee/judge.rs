@@ -1,13 +1,18 @@
 //! Rules on claims by simulating the log, whenever the room would otherwise have to take someone's
 //! word. However many players claim otherwise, the simulation is right.
 
-use kickback_protocol::{HASH_INTERVAL, Log, MAX_SEATS, Seat, Tick};
+use std::collections::VecDeque;
+
+use kickback_protocol::{HASH_INTERVAL, Hex64, Log, MAX_SEATS, Seat, Tick};
 
 use super::{
     Agreed, Verdict,
     ballots::{Ballot, Ballots, Claim},
     truth::Truth,
 };
+
+/// How many ballots are remembered for those who follow the log, and so report late. That is 4 s.
+const RECENT_BALLOTS: usize = 8;
 
 pub(super) struct Judge {
     pub truth: Truth,
@@ -17,12 +22,14 @@ pub(super) struct Judge {
     repairing: [Option<Tick>; MAX_SEATS],
     /// For each seat, the last tick up to which its copy of the log was the room's.
     true_log: [Tick; MAX_SEATS],
+    /// The hashes on which the latest ballots agreed, newest first.
+    recent: VecDeque<(Tick, Hex64)>,
 }
 
 impl Judge {
     pub fn new(truth: Truth) -> Judge {
-        let (doubted, repairing, true_log) = Default::default();
-        Judge { truth, doubted, repairing, true_log }
+        let (doubted, repairing, true_log, recent) = Default::default();
+        Judge { truth, doubted, repairing, true_log, recent }
     }
 
     pub fn is_repairing(&self, seat: Seat) -> bool {
@@ -35,11 +42,15 @@ impl Judge {
         self.repairing[seat.index()] = None;
     }
 
-    /// Takes a claim whose ballot has closed. It is checked if that is free, or if it says that the
+    /// Takes a claim whose ballot has closed. It is checked if that is free. It is also checked if it
+    /// differs from that ballot, so that a player repairs before they enter, or if it says that the
     /// match is over: others must not be able to keep a match going by being quicker.
-    pub fn hear_late(&mut self, claim: Claim) {
+    pub fn hear_late(&mut self, claim: Claim, log: &Log) {
+        let is_other =
+            |&(tick, hash): &(Tick, Hex64)| tick == claim.tick && hash != claim.state.hash;
+        let differs = self.recent.iter().any(is_other) && claim.rests_on(log);
         let waits = self.doubted.iter().any(|other| other.seat == claim.seat);
-        if claim.tick <= self.truth.end() || (claim.state.over && !waits) {
+        if claim.tick <= self.truth.end() || ((differs || claim.state.over) && !waits) {
             self.doubt(claim);
         }
     }
@@ -59,7 +70,12 @@ impl Judge {
                 false => same_log = false,
             }
         }
-        match ballot.unanimous().filter(|_| same_log) {
+        let unanimous = ballot.unanimous().filter(|_| same_log);
+        if let Some(state) = unanimous {
+            self.recent.push_front((ballot.tick, state.hash));
+            self.recent.truncate(RECENT_BALLOTS);
+        }
+        match unanimous {
             Some(state) if everyone => {
                 *agreed = Agreed { tick: ballot.tick, state };
                 return state.over.then_some(Verdict::Over);

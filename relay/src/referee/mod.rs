@@ -11,7 +11,7 @@ mod vote;
 
 use std::time::Duration;
 
-use kickback_protocol::{Hex64, MAX_TICK, Rules, Seat, Settings, StateHash, Summary, Tick};
+use kickback_protocol::{Hex64, Log, MAX_TICK, Rules, Seat, Settings, StateHash, Summary, Tick};
 pub use truth::Job;
 
 use self::{ballots::Ballots, judge::Judge, truth::Truth, vote::Vote};
@@ -101,10 +101,12 @@ impl Referee {
         self.ballots.round(seat)
     }
 
-    pub fn report(&mut self, seat: Seat, report: &StateHash, roster: &Roster) {
+    pub fn report(&mut self, seat: Seat, report: &StateHash, log: &Log, roster: &Roster) {
         let Some(claim) = self.ballots.cast(seat, report) else { return };
         match &mut self.method {
-            Method::Judge(judge) if claim.tick <= self.ballots.closed => judge.hear_late(claim),
+            Method::Judge(judge) if claim.tick <= self.ballots.closed => {
+                judge.hear_late(claim, log)
+            }
             Method::Vote(_) if !roster.get(seat).is_some_and(|occupant| occupant.entered) => {
                 self.ballots.withdraw(seat);
             }

@@ -39,7 +39,7 @@ fn a_match_that_everyone_leaves_is_logged_as_abandoned() {
     let mut spectator = Client::join(server.address, "GONE", &spectate);
     for (mut player, _) in players {
         player.send(Command::Leave);
-        while player.socket.read().is_ok() {}
+        player.round_trip();
     }
     assert!(next!(spectator, MatchOver).void.is_some());
     let log = server.log();

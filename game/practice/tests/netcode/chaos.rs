@@ -14,6 +14,8 @@ use crate::lab::{Lab, ms, request, secs};
 
 /// Seeds that once found a fault, with nothing planted.
 const REGRESSIONS: [u64; 14] = [5, 6, 10, 14, 15, 21, 33, 34, 36, 37, 51, 53, 73, 109];
+/// Seeds that once found a fault with what they plant.
+const PLANTED_REGRESSIONS: [u64; 3] = [242, 326, 446];
 
 #[test]
 fn play_survives_chaos() {
@@ -22,7 +24,7 @@ fn play_survives_chaos() {
             let (first, end) = text.split_once("..").expect("CHAOS_SEEDS looks like 0..500");
             (first.parse().unwrap()..end.parse().unwrap()).collect()
         }
-        Err(_) => (0..36).chain(REGRESSIONS).collect(),
+        Err(_) => (0..36).chain(REGRESSIONS).chain(PLANTED_REGRESSIONS).collect(),
     };
     let fails = |&seed: &u64| std::panic::catch_unwind(|| Chaos::run(seed)).is_err();
     let failed: Vec<u64> = seeds.into_iter().filter(fails).collect();
