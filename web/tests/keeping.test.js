@@ -284,7 +284,8 @@ test("what the first release stored opens, and no match is deleted unasked", asy
   await practise(game);
   await game.reload();
   await game.click("Replays");
-  await listed(game, 3);
+  // The fixtures are all of one match, and so one entry.
+  await listed(game, 2);
   const kept = await inDatabase(game);
   assert.deepEqual(kept.slice(0, -1), names);
   assert.match(String(kept.at(-1)), /_practice\.kbreplay$/);

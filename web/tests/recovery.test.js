@@ -16,7 +16,7 @@ for (const mode of MODES) {
     // By the menu, so that after the reload only the tab's note can lead back.
     const player = await (await newWindow(t)).open(`${url}/?draw=0`);
     await player.click("Join a room");
-    await player.sees("the form", ({ screen }) => screen === "Join");
+    await player.page.waitForSelector("input:focus");
     await player.page.keyboard.type("late");
     await player.click("Join");
     await player.inControl();

@@ -83,18 +83,18 @@ test("a phone's menus and a long message fit, and leaving a lobby asks first", a
 test("on a phone, a room's guests, its menu and a result with a lost server fit", async (t) => {
   const running = start(t, "kickback-server", ["--listen", "127.0.0.1:0", "--web", DIST]);
   const url = `http://127.0.0.1:${await running.printed(/listening on \S+:(\d+)\n/)}`;
-  const game = await (await newWindow(t, PHONE)).open(`${url}/r/FIT?${DRAW}&name=${WIDEST_NAME}`);
+  const game = await (await newWindow(t, PHONE)).open(`${url}/r/FITS?${DRAW}&name=${WIDEST_NAME}`);
   await look(game, "empty-invite", ({ texts }) => texts.some((it) => it.includes("cut off")));
   const watcher = await newWindow(t);
-  await watcher.open(`${url}/r/FIT?draw=0&spectate&name=${WIDEST_NAME}`);
+  await watcher.open(`${url}/r/FITS?draw=0&spectate&name=${WIDEST_NAME}`);
   await game.tap("Guests");
   await look(game, "guests", ({ page }) => page === "Guests");
   await game.tap("Done");
   await game.leave("Leave");
 
-  bot(t, url, "--room END --arena table --length 15 --players 2");
+  bot(t, url, "--room ENDS --arena table --length 15 --players 2");
   await seated(url, 1);
-  await game.open(`${url}/r/END?${DRAW}&name=${WIDEST_NAME}`);
+  await game.open(`${url}/r/ENDS?${DRAW}&name=${WIDEST_NAME}`);
   await game.inControl();
   await game.tap("Menu");
   await look(game, "match-menu", ({ page }) => page === "Menu");
@@ -124,7 +124,8 @@ for (const arena of ["table", "pitch"]) {
     await game.tap("More");
     await look(game, "network-page", ({ page }) => page === "Network");
     await game.tap("Done");
-    await resize(game, SIDEWAYS);
+    // On a narrower phone the card reaches over the graph's buttons.
+    await resize(game, { width: 568, height: 320 });
     await game.tap("Menu");
     await game.tap("Settings");
     await game.tap("Keys");
@@ -133,7 +134,7 @@ for (const arena of ["table", "pitch"]) {
     );
     assert(controls.More);
     await game.page.touchscreen.tap(...controls.More);
-    await game.photograph("card-over-the-net-graph-667x375");
+    await game.photograph("card-over-the-net-graph-568x320");
     await game.screen();
     assert.equal((await game.screen()).page, "Keys");
   });

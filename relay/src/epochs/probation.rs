@@ -15,7 +15,8 @@ const SHORTEST_WAIT: Duration = Duration::from_millis(250);
 const MAX_STRIKES: u32 = 7;
 /// Each such time in play takes a strike away. Being dropped sooner is a false start.
 const GOOD_STINT: Duration = Duration::from_secs(10);
-const FALSE_START_STRIKES: u32 = 3;
+/// A false start, or being slow, leaves a player with at least this many strikes. That makes 8 s.
+const GRAVE_STRIKES: u32 = 5;
 /// After a longer gap between two hashes, in ticks, the showing starts again.
 const LONGEST_GAP: u32 = 3 * HASH_INTERVAL;
 /// A player who waits asks four times a second.
@@ -83,14 +84,15 @@ impl Probation {
     pub fn exit(&mut self, exit: Exit, now: Duration) -> bool {
         let State::Playing { since, interrupted } = self.state else { return false };
         let forgiven = (now - since).div_duration_f32(GOOD_STINT) as u32;
-        let false_start = if interrupted && forgiven == 0 { FALSE_START_STRIKES } else { 0 };
+        let false_start = interrupted && forgiven == 0;
+        let before = self.strikes.saturating_sub(forgiven);
         let showing = State::Showing { on_time: 0 };
-        let (earned, state) = match exit {
-            Exit::Known => (1, State::Waiting { since: now }),
-            Exit::Silent => (2 + false_start, showing),
-            Exit::Slow => (5, showing),
+        let (strikes, state) = match exit {
+            Exit::Known => (before + 1, State::Waiting { since: now }),
+            Exit::Silent if !false_start => (before + 2, showing),
+            Exit::Silent | Exit::Slow => ((before + 2).max(GRAVE_STRIKES), showing),
         };
-        self.strikes = (self.strikes.saturating_sub(forgiven) + earned).min(MAX_STRIKES);
+        self.strikes = strikes.min(MAX_STRIKES);
         self.state = state;
         forgiven == 0 || exit != Exit::Known
     }

@@ -72,8 +72,8 @@ fn a_peer_that_tells_each_peer_something_else_causes_one_repair() {
         let liar = usize::from(players - 1);
         lab.peers[liar].equivocate();
         assert!(lab.pace(secs(40)) > 58.0);
-        for peer in 0..liar {
-            let notices = lab.peers[peer].client.take_notices();
+        for peer in &mut lab.peers[..liar] {
+            let notices = peer.client.take_notices();
             assert_eq!(notices.iter().filter(|notice| **notice == Notice::Repairing).count(), 1);
         }
         assert_eq!(lab.events().len(), liar + 1, "somebody was accused: {}", lab.describe());

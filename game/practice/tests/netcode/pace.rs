@@ -149,3 +149,14 @@ fn a_peer_that_froze_once_is_back_within_three_seconds() {
         lab.run_until(secs(3), |lab| lab.control(Seat::ALL[1]).len() == 3);
     }
 }
+
+#[test]
+fn a_player_whose_line_fails_twice_in_a_row_is_back_within_twelve_seconds() {
+    let mut lab = playing(2);
+    for entries in [3, 5] {
+        lab.run(secs(3));
+        lab.peers[1].partitioned_until = lab.now + secs(2);
+        lab.run(secs(2));
+        lab.run_until(secs(12), |lab| lab.control(Seat::ALL[1]).len() == entries);
+    }
+}
