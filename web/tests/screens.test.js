@@ -90,15 +90,17 @@ test("on a phone, a room's guests, its menu and a result with a lost server fit"
   await game.tap("Guests");
   await look(game, "guests", ({ page }) => page === "Guests");
   await game.tap("Done");
-  await game.leave("Leave");
+  await game.tap("Bots");
+  await game.tap("Start");
+  await game.inControl();
+  await game.tap("Menu");
+  await look(game, "match-menu", ({ page }) => page === "Menu");
+  await game.leave("Leave the match");
+  await seated(url, 0);
 
   bot(t, url, "--room ENDS --arena table --length 15 --players 2");
   await seated(url, 1);
   await game.open(`${url}/r/ENDS?${DRAW}&name=${WIDEST_NAME}`);
-  await game.inControl();
-  await game.tap("Menu");
-  await look(game, "match-menu", ({ page }) => page === "Menu");
-  await game.tap("Resume");
   await game.reaches(900);
   await game.sees("the result", ({ page }) => page === "Result");
   await look(game, "result");
