@@ -105,9 +105,9 @@ impl Game {
     }
 
     /// A newcomer has taken `seat`.
-    pub fn admit(&mut self, seat: Seat) {
+    pub fn admit(&mut self, seat: Seat, now: Duration) {
         if let Netcode::Rollback(epochs) = &mut self.netcode {
-            epochs.admit(seat);
+            epochs.admit(seat, now);
         }
     }
 

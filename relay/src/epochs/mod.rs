@@ -84,7 +84,7 @@ impl Epochs {
             phase: Phase::Cut(now),
             peers: Vec::new(),
             looked: now,
-            probations: [Probation::new(0); MAX_SEATS],
+            probations: [Probation::new(0, now); MAX_SEATS],
             newcomer_strikes: 0,
             joined_late: [false; MAX_SEATS],
             dawdled: Default::default(),
@@ -104,8 +104,8 @@ impl Epochs {
     }
 
     /// Someone has taken `seat` while the match runs.
-    pub fn admit(&mut self, seat: Seat) {
-        self.probations[seat.index()] = Probation::new(self.newcomer_strikes);
+    pub fn admit(&mut self, seat: Seat, now: Duration) {
+        self.probations[seat.index()] = Probation::new(self.newcomer_strikes, now);
         (self.joined_late[seat.index()], self.dawdled[seat.index()]) = (true, Duration::ZERO);
     }
 

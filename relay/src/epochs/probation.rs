@@ -2,8 +2,8 @@
 //!
 //! Each entry and exit freezes the others for a round trip, and a player who stops keeping the pace
 //! freezes them for longer. So each exit earns strikes, and the wait for the next entry doubles with
-//! every strike. Whoever was dropped must spend the wait showing that they can keep up, by following
-//! the log and reporting its hashes on time.
+//! every strike. Whoever was dropped must also show that they can keep up, by following the log and
+//! reporting its hashes on time.
 
 use std::time::Duration;
 
@@ -17,6 +17,8 @@ const MAX_STRIKES: u32 = 7;
 const GOOD_STINT: Duration = Duration::from_secs(10);
 /// A false start, or being slow, leaves a player with at least this many strikes. That makes 8 s.
 const GRAVE_STRIKES: u32 = 5;
+/// A showing lasts as long as the wait, up to this. The rest of the wait may pass in an outage.
+const LONGEST_SHOWING: Duration = Duration::from_secs(8);
 /// After a longer gap between two hashes, in ticks, the showing starts again.
 const LONGEST_GAP: u32 = 3 * HASH_INTERVAL;
 /// A player who waits asks four times a second.
@@ -43,7 +45,7 @@ enum State {
     /// Out of play. It only has to wait.
     Waiting { since: Duration },
     /// Out of play. It has sent this many hashes on time in a row.
-    Showing { on_time: u32 },
+    Showing { since: Duration, on_time: u32 },
 }
 
 #[derive(Clone, Copy)]
@@ -58,10 +60,10 @@ pub(super) struct Probation {
 
 impl Probation {
     /// For a player who has not played yet, and starts with these strikes.
-    pub fn new(strikes: u32) -> Probation {
+    pub fn new(strikes: u32, now: Duration) -> Probation {
         let state = match strikes {
             0 => State::Waiting { since: Duration::ZERO },
-            _ => State::Showing { on_time: 0 },
+            _ => State::Showing { since: now, on_time: 0 },
         };
         Probation { state, strikes, reported: Tick(0), asked: None }
     }
@@ -86,7 +88,7 @@ impl Probation {
         let forgiven = (now - since).div_duration_f32(GOOD_STINT) as u32;
         let false_start = interrupted && forgiven == 0;
         let before = self.strikes.saturating_sub(forgiven);
-        let showing = State::Showing { on_time: 0 };
+        let showing = State::Showing { since: now, on_time: 0 };
         let (strikes, state) = match exit {
             Exit::Known => (before + 1, State::Waiting { since: now }),
             Exit::Silent if !false_start => (before + 2, showing),
@@ -99,11 +101,11 @@ impl Probation {
 
     /// The player has reported a hash.
     pub fn report(&mut self, tick: Tick, punctual: bool) {
-        if let State::Showing { on_time } = self.state
+        if let State::Showing { since, on_time } = self.state
             && tick >= self.reported + HASH_INTERVAL
         {
             let before = if tick <= self.reported + LONGEST_GAP { on_time } else { 0 };
-            self.state = State::Showing { on_time: if punctual { before + 1 } else { 0 } };
+            self.state = State::Showing { since, on_time: if punctual { before + 1 } else { 0 } };
             self.reported = tick;
         }
     }
@@ -114,7 +116,9 @@ impl Probation {
         let served = match self.state {
             State::Playing { .. } => true,
             State::Waiting { since } => self.strikes == 0 || now >= since + wait,
-            State::Showing { on_time } => TICK * HASH_INTERVAL * on_time >= wait,
+            State::Showing { since, on_time } => {
+                now >= since + wait && TICK * HASH_INTERVAL * on_time >= wait.min(LONGEST_SHOWING)
+            }
         };
         self.asked = (!served).then_some(now);
         served

@@ -91,7 +91,7 @@ impl Room {
             .min_by_key(|&seat| (roster.team_size(seat.team()), !has_bot(seat)))?;
         roster.replace(seat, Some(Occupant::new(simulates, away || game.is_some(), now)));
         if let Some(game) = game {
-            game.admit(seat);
+            game.admit(seat, now);
         }
         Some(seat)
     }

@@ -151,12 +151,12 @@ fn a_peer_that_froze_once_is_back_within_three_seconds() {
 }
 
 #[test]
-fn a_player_whose_line_fails_twice_in_a_row_is_back_within_twelve_seconds() {
+fn a_player_whose_line_keeps_failing_is_back_within_twelve_seconds_of_each_outage() {
     let mut lab = playing(2);
-    for entries in [3, 5] {
+    for (outage, entries) in [(2, 3), (2, 5), (24, 7)] {
         lab.run(secs(3));
-        lab.peers[1].partitioned_until = lab.now + secs(2);
-        lab.run(secs(2));
+        lab.peers[1].partitioned_until = lab.now + secs(outage);
+        lab.run(secs(outage));
         lab.run_until(secs(12), |lab| lab.control(Seat::ALL[1]).len() == entries);
     }
 }
