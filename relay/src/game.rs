@@ -22,6 +22,8 @@ use crate::{
 const FORWARD_BURST: Duration = Duration::from_secs(2);
 /// How long a full log waits for its last hashes.
 const LAST_WORD: Duration = Duration::from_secs(3);
+/// How long a match without players waits for a spectator to take a seat.
+const VACANCY: Duration = Duration::from_secs(3);
 /// Twice the longest match. Only a rollback match that is paused can last this long.
 const LONGEST_LIFE: Duration = Duration::from_secs(600);
 
@@ -54,6 +56,8 @@ pub(crate) struct Game {
     netcode: Netcode,
     pub referee: Referee,
     filling: Filling,
+    /// Since when no seat has had a player.
+    vacant_since: Option<Duration>,
     diverged: bool,
     /// A finished match is kept until the next, for those who are still reading its log.
     pub result: Option<MatchOver>,
@@ -85,6 +89,7 @@ impl Game {
             netcode,
             referee: Referee::new(id, settings, rules, previous.map(|game| &game.referee)),
             filling: Filling::Growing,
+            vacant_since: None,
             diverged: false,
             result: None,
         }
@@ -215,7 +220,7 @@ impl Game {
         };
         let end = match self.filling {
             Filling::Growing if self.referee.is_deliberating() => None,
-            Filling::Growing => Some(self.started + LONGEST_LIFE),
+            Filling::Growing => Some(self.abandonment(table).0),
             Filling::Full(until) => Some(until),
             Filling::Overdue => None,
         };
@@ -236,6 +241,7 @@ impl Game {
             }
             self.extend_log(table, now);
         }
+        self.vacant_since = (table.roster.len() == 0).then(|| self.vacant_since.unwrap_or(now));
         match self.filling {
             Filling::Growing if self.ledger.log.end() >= MAX_TICK => {
                 self.filling = Filling::Full(now + LAST_WORD);
@@ -255,11 +261,19 @@ impl Game {
             _ if self.referee.is_deliberating() => None,
             Filling::Overdue => Some(self.outcome(None)),
             Filling::Full(_) => None,
-            Filling::Growing if table.roster.len() == 0 => Some(self.outcome(Some(ABANDONED))),
             Filling::Growing => {
-                (now >= self.started + LONGEST_LIFE).then(|| self.outcome(Some(PAUSED_TOO_LONG)))
+                let (due, why) = self.abandonment(table);
+                (now >= due).then(|| self.outcome(Some(why)))
             }
         }
+    }
+
+    /// When the match will be given up if nothing changes, and why.
+    fn abandonment(&self, table: &Table) -> (Duration, &'static str) {
+        let paused = (self.started + LONGEST_LIFE, PAUSED_TOO_LONG);
+        let Some(since) = self.vacant_since else { return paused };
+        let watched = table.members.spectators().next().is_some();
+        paused.min((if watched { since + VACANCY } else { since }, ABANDONED))
     }
 
     pub fn finish(&mut self, result: MatchOver) {

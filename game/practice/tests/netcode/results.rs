@@ -1,7 +1,7 @@
 //! The result is what the log gives, whatever anyone claims.
 
 use kickback_netcode::{NetProfile, Request, Stage};
-use kickback_protocol::{ClientMessage, MAX_TICK, Mode, Seat, StateHash, Summary, Tick};
+use kickback_protocol::{ClientMessage, Command, MAX_TICK, Mode, Seat, StateHash, Summary, Tick};
 
 use crate::lab::{Lab, MODES, message, request, secs};
 
@@ -117,16 +117,24 @@ fn why_void(lab: &Lab, peer: usize) -> String {
 }
 
 #[test]
-fn a_match_that_everyone_leaves_is_abandoned() {
-    for mode in MODES {
+fn a_match_that_everyone_leaves_is_abandoned_unless_a_spectator_sits_down_in_time() {
+    for (mode, sits) in MODES.into_iter().flat_map(|mode| [(mode, false), (mode, true)]) {
         let mut lab = Lab::playing(mode, 2, NetProfile::HOME);
         let mut watch = request(mode, 2, NetProfile::HOME);
         watch.join.spectate = true;
         let spectator = lab.add(watch);
         lab.run(secs(12));
         (0..2).for_each(|peer| lab.peers[peer].client.leave());
-        lab.run(secs(1));
-        assert_eq!(why_void(&lab, spectator), "The match was abandoned: every player left.");
+        lab.run(secs(2));
+        if sits {
+            lab.peers[spectator].client.command(Command::Sit);
+        }
+        lab.run(secs(2));
+        if sits {
+            assert!(lab.controls(spectator), "{}", lab.describe());
+        } else {
+            assert_eq!(why_void(&lab, spectator), "The match was abandoned: every player left.");
+        }
     }
 }
 

@@ -208,9 +208,10 @@ fn a_spectator_whose_socket_was_broken_at_the_end_gets_the_result() {
         // The second keeps the room open.
         let [spectator, _] = [(); 2].map(|()| lab.add(watch.clone()));
         lab.run(secs(2));
+        (0..2).for_each(|player| lab.peers[player].client.leave());
+        lab.run(ms(2_500));
         lab.peers[spectator].frozen_until = lab.now + secs(1);
         lab.hub.break_socket(lab.peers[spectator].port, lab.now);
-        (0..2).for_each(|player| lab.peers[player].client.leave());
         lab.run(secs(3));
         let stage = lab.peers[spectator].client.stage();
         assert!(matches!(stage, Stage::Over(_)), "{}", lab.describe());
