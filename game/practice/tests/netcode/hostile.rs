@@ -1,13 +1,11 @@
 //! Rollback peers that lie about inputs, or send what no client would.
 
-use kickback_netcode::{NetProfile, Notice, Outgoing};
-use kickback_protocol::{
-    Buttons, ClientMessage, Codec, Input, Message, Mode, Packet, Run, Seal, Seat, Span, Tick,
-};
+use kickback_netcode::{NetProfile, Notice};
+use kickback_protocol::{Buttons, ClientMessage, Input, Mode, Packet, Run, Seal, Seat, Span, Tick};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::lab::{Lab, Peer, ms, request, secs};
+use crate::lab::{Lab, Peer, ms, request, secs, to_room};
 
 #[test]
 fn bad_packets_are_dropped_and_counted() {
@@ -139,18 +137,7 @@ fn a_peer_that_trickles_its_inputs_to_another_cannot_get_it_dropped() {
 #[test]
 fn a_peer_that_starves_another_cannot_get_it_dropped() {
     let mut lab = Lab::playing(Mode::Rollback, 2, NetProfile::HOME);
-    lab.peers[1].tamper = Some(Box::new(|item| match &item {
-        Outgoing::Datagram(..) => Vec::new(),
-        Outgoing::Message(bytes)
-            if matches!(
-                ClientMessage::decode(bytes, Codec::Compact),
-                Ok(ClientMessage::Forward(_))
-            ) =>
-        {
-            Vec::new()
-        }
-        _ => vec![item],
-    }));
+    lab.peers[1].forge(|_, _| Vec::new());
     lab.run(secs(10));
     assert_eq!(lab.control(Seat::ALL[0]).len(), 1);
     lab.assert_clean(0..2);
@@ -163,15 +150,8 @@ fn withhold_uploads(peer: &mut Peer, false_seals: bool) {
         vec![Packet { seal, ..packet }.encode()]
     });
     let mut forge = peer.tamper.take().unwrap();
-    peer.tamper = Some(Box::new(move |item| match &item {
-        Outgoing::Message(bytes)
-            if matches!(
-                Message::decode(bytes, Codec::Compact),
-                Ok(ClientMessage::OwnInputs(_))
-            ) =>
-        {
-            Vec::new()
-        }
+    peer.tamper = Some(Box::new(move |item| match to_room(&item) {
+        Some(ClientMessage::OwnInputs(_)) => Vec::new(),
         _ => forge(item),
     }));
 }

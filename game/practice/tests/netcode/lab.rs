@@ -34,6 +34,12 @@ pub fn message(message: impl Into<ClientMessage>) -> Outgoing {
     Outgoing::Message(message.into().encode(Codec::Compact))
 }
 
+/// The message to the room that `item` is, if it is one.
+pub fn to_room(item: &Outgoing) -> Option<ClientMessage> {
+    let Outgoing::Message(bytes) = item else { return None };
+    Some(ClientMessage::decode(bytes, Codec::Compact).unwrap())
+}
+
 /// Changes, multiplies or swallows what a client sends.
 type Tamper = Box<dyn FnMut(Outgoing) -> Vec<Outgoing>>;
 
@@ -97,8 +103,7 @@ impl Peer {
     /// Lets `change` rewrite each message to the room.
     pub fn rewrite(&mut self, mut change: impl FnMut(&mut ClientMessage) + 'static) {
         self.tamper = Some(Box::new(move |item| {
-            let Outgoing::Message(bytes) = item else { return vec![item] };
-            let mut message = ClientMessage::decode(&bytes, Codec::Compact).unwrap();
+            let Some(mut message) = to_room(&item) else { return vec![item] };
             change(&mut message);
             vec![Outgoing::Message(message.encode(Codec::Compact))]
         }));

@@ -3,7 +3,7 @@
 use kickback_netcode::{NetProfile, Notice, Outgoing};
 use kickback_protocol::{ClientMessage, Codec, Message, Mode, Ping, Seat};
 
-use crate::lab::{Lab, message, ms, request, secs};
+use crate::lab::{Lab, message, ms, request, secs, to_room};
 
 /// Without losses, so that a stall can only come from the culprit.
 const HOME: NetProfile = NetProfile { loss_percent: 0.0, ..NetProfile::HOME };
@@ -106,10 +106,9 @@ fn a_peer_cannot_keep_stopping_the_match_with_claims_about_its_link() {
     let mut lab = playing(2);
     lab.peers[1].tamper = Some(Box::new(|item| {
         let claim = |peer_rtt_ms| message(Ping { peer_rtt_ms, ..Ping::default() });
-        let Outgoing::Message(bytes) = &item else { return vec![item] };
-        match ClientMessage::decode(bytes, Codec::Compact).unwrap() {
-            ClientMessage::OwnInputs(_) => vec![claim(2_000), item],
-            ClientMessage::EpochReport(_) => vec![claim(1), item],
+        match to_room(&item) {
+            Some(ClientMessage::OwnInputs(_)) => vec![claim(2_000), item],
+            Some(ClientMessage::EpochReport(_)) => vec![claim(1), item],
             _ => vec![item],
         }
     }));
@@ -127,9 +126,8 @@ fn a_rival_who_uploads_in_bursts_cannot_keep_a_dropped_player_out() {
         lab.run(ms(500));
         let mut batches = Vec::new();
         lab.peers[1].tamper = Some(Box::new(move |item| {
-            let Outgoing::Message(bytes) = &item else { return vec![item] };
-            match ClientMessage::decode(bytes, Codec::Compact).unwrap() {
-                ClientMessage::OwnInputs(_) => batches.push(item),
+            match to_room(&item) {
+                Some(ClientMessage::OwnInputs(_)) => batches.push(item),
                 _ => return vec![item],
             }
             if batches.len() == burst { std::mem::take(&mut batches) } else { Vec::new() }
