@@ -8,11 +8,11 @@ use kickback_protocol::{Arena, BotLevel, Event, Seat, Step, TICK};
 use kickback_sim::{Phase, View};
 
 use crate::{
-    Frame,
     controls::{Hands, Vantage},
     names, platform,
     replay::Playback,
     scene::{CameraMode, Graphics, Rig, Shown},
+    schedule::UpdateSystems,
     session::{Choices, Session},
     settings::Settings,
 };
@@ -50,13 +50,8 @@ impl Backdrop {
     }
 }
 
-/// Whether the arena on screen is the table, which is played by pointing and not by steering.
-pub(crate) fn on_table(shown: &Shown) -> bool {
-    shown.view.as_ref().is_some_and(|view| view.scene.arena == Arena::Table)
-}
-
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, (show_world, aim_camera).chain().in_set(Frame::Show));
+    app.add_systems(Update, (show_world, aim_camera).chain().in_set(UpdateSystems::Show));
 }
 
 fn show_world(
@@ -104,7 +99,7 @@ fn aim_camera(
 ) {
     (rig.mode, shown.focus) = match (*hands, *vantage) {
         (Hands::Idle, _) => (CameraMode::Orbit, None),
-        (Hands::Playing, _) if on_table(&shown) => (CameraMode::Overview, shown.mine),
+        (Hands::Playing, _) if shown.on_table() => (CameraMode::Overview, shown.mine),
         (Hands::Playing, _) if settings.ball_camera => (CameraMode::BallLock, shown.mine),
         (Hands::Playing, _) => (CameraMode::Follow, shown.mine),
         (Hands::Watching, Vantage::Ball) => (CameraMode::Follow, None),

@@ -3,13 +3,14 @@
 use bevy::{input::mouse::AccumulatedMouseMotion, prelude::*};
 use kickback_protocol::Seat;
 
-use super::{Capture, Hands, Held};
+use super::{capture::Capture, hands::Hands, held::Held};
 use crate::{
     names::Names,
+    place::Overlay,
     scene::{Rig, Shown},
-    screens::{Overlay, Toasts},
     settings::{Action, Settings},
     theme::Ui,
+    toasts::Toasts,
 };
 
 /// Radians for each count of the mouse.

@@ -5,10 +5,9 @@ use bevy::{
     window::{CursorGrabMode, CursorOptions, WindowEvent},
 };
 
-use super::{Hands, Held};
+use super::{hands::Hands, held::Held};
 use crate::{
     scene::Shown,
-    show::on_table,
     theme::{Device, Ui},
 };
 
@@ -38,7 +37,7 @@ pub(super) fn capture(
 ) {
     let is_click = |event: &&WindowEvent| matches!(event, WindowEvent::MouseButtonInput(click) if click.state.is_pressed());
     let clicked = events.read().filter(is_click).count() > 0;
-    let steers = shown.mine.is_some() && !on_table(&shown) && ui.device != Device::Touch;
+    let steers = shown.mine.is_some() && !shown.on_table() && ui.device != Device::Touch;
     let next = match *capture {
         _ if !steers => Capture::Off,
         _ if !held.window.focused => Capture::AwaitingClick,

@@ -6,23 +6,16 @@
 use bevy::{input::gamepad::GamepadButtonStateChangedEvent, prelude::*, window::WindowEvent};
 use kickback_protocol::Input;
 
-use super::{Capture, Hands, Held, Intent};
+use super::{capture::Capture, hands::Hands, held::Held, press::Press};
 use crate::{
     scene::{Rig, Shown},
     settings::Action,
-    show::on_table,
     theme::{Device, Ui},
 };
 
-/// Something done once.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Press {
-    Jump,
-    /// A kick where the character runs, or else where the camera looks.
-    Kick,
-    /// A click or a tap at this window position.
-    Point(Vec2),
-}
+/// An input on its way to the netcode: at least one a frame, and one for each press.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Intent(pub Input);
 
 pub(super) fn intend(
     held: Held,
@@ -71,7 +64,7 @@ pub(super) fn intend(
     let moving = Input::moving(heading.x, heading.y);
     let run_or_look = heading.normalize_or(rig.forward());
     let by_stick =
-        ui.device == Device::Gamepad || (ui.device == Device::Touch && !on_table(&shown));
+        ui.device == Device::Gamepad || (ui.device == Device::Touch && !shown.on_table());
     rig.aim = by_stick.then_some(run_or_look);
     let kick = |toward: Vec2| moving.kicking(toward.x, toward.y);
     intents.write(Intent(moving));
@@ -92,7 +85,7 @@ pub(super) fn intend(
 
 /// Where the player's ball is, if this is the table.
 fn table_ball(shown: &Shown) -> Option<Vec2> {
-    let view = shown.view.as_ref().filter(|_| on_table(shown))?;
+    let view = shown.view.as_ref().filter(|_| shown.on_table())?;
     let character = view.characters.iter().find(|character| Some(character.seat) == shown.mine)?;
     Some(Vec3::from(view.bodies.get(character.body)?.pose.position).xz())
 }

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use bevy::{input::touch::TouchPhase, prelude::*, window::WindowEvent};
 
-use super::{Hands, player::Press};
+use super::{hands::Hands, press::Press};
 use crate::{
+    place::Overlay,
     scene::Shown,
-    screens::Overlay,
-    show::on_table,
     theme::{Device, Layer, Ui, label, palette::*, row},
 };
 
@@ -26,7 +25,7 @@ const PAD_REACH: f32 = 1.2;
 
 /// What the fingers on the screen are doing.
 #[derive(Resource, Default)]
-pub(crate) struct Fingers {
+pub(super) struct Fingers {
     /// The stick's finger, where it came down and where it is.
     stick: Option<(u64, Vec2, Vec2)>,
     /// Those that turn the camera, with their last window position.
@@ -60,7 +59,7 @@ pub(super) fn track(
         let pad = PADS.iter().find(|pad| at.distance(ui.size + pad.1) < pad.2 * PAD_REACH);
         match (phase, pad.filter(|_| *hands == Hands::Playing)) {
             (TouchPhase::Started, _) if ui.takes_press(position) => {}
-            (TouchPhase::Started, _) if on_table(&shown) => {
+            (TouchPhase::Started, _) if shown.on_table() => {
                 fingers.presses.push(Press::Point(position));
             }
             (TouchPhase::Started, Some(pad)) => fingers.presses.push(pad.0),
@@ -88,7 +87,7 @@ pub(super) fn draw(
     (fingers, shown, hands, overlay): (Res<Fingers>, Res<Shown>, Res<Hands>, Res<Overlay>),
 ) {
     let playing = *hands == Hands::Playing && *overlay == Overlay::None;
-    if ui.device != Device::Touch || !playing || on_table(&shown) {
+    if ui.device != Device::Touch || !playing || shown.on_table() {
         return;
     }
     let disc = |centre: Vec2, radius: f32, color| {

@@ -1,7 +1,6 @@
 //! All that differs between a desktop and a browser: how the game was started, and a [`Host`].
-
-#[cfg(not(target_arch = "wasm32"))]
-pub mod native;
+//!
+//! The features see only these types. `native` and `web` each provide them.
 
 use std::{io, sync::mpsc, time::Duration};
 

@@ -9,9 +9,10 @@ use kickback_sim::View;
 use super::ListedGoal;
 use crate::{
     names::{self, Names},
+    place::Screen,
     platform::Platform,
-    screens::{Screen, Toasts},
     session::Session,
+    toasts::Toasts,
 };
 
 /// The speeds on offer.

@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     platform::{FileKind, Platform},
-    screens::Toasts,
     session::Session,
+    toasts::Toasts,
 };
 
 /// Building desync reports takes one part in this many of a frame's time.

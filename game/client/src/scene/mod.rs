@@ -18,7 +18,7 @@ mod tags;
 mod tests;
 
 use bevy::prelude::*;
-use kickback_protocol::{MAX_SEATS, Seat};
+use kickback_protocol::{Arena, MAX_SEATS, Seat};
 use kickback_sim::View;
 
 pub use art::palette::team_color;
@@ -52,6 +52,13 @@ pub struct Shown {
     pub names: [Option<String>; MAX_SEATS],
     /// Whether other work fills the frame, so that its length says nothing about the graphics.
     pub busy: bool,
+}
+
+impl Shown {
+    /// Whether the arena on screen is the table, which is played by pointing and not by steering.
+    pub(crate) fn on_table(&self) -> bool {
+        self.view.as_ref().is_some_and(|view| view.scene.arena == Arena::Table)
+    }
 }
 
 fn begin_picture(

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{NetGraph, Overlay, TEAMS, panels};
+use super::{net_graph::NetGraph, panels, wording::TEAMS};
 use crate::{
     controls::Hands,
+    place::Overlay,
     scene::Shown,
     settings::{Action, KeyCaps, Settings},
-    show::on_table,
     theme::{Device, Tone, Ui, button, column, label, palette::*, row},
 };
 
@@ -19,7 +19,7 @@ const INTRODUCTION_SECONDS: f32 = 15.0;
 fn aim(shown: &Shown) -> String {
     let opponents = shown.mine.map(|seat| seat.team().other());
     let goal = TEAMS.into_iter().find(|team| Some(team.0) == opponents).map_or("other", |it| it.1);
-    match on_table(shown) {
+    match shown.on_table() {
         true => format!("Knock numbered balls into the {goal} goal. First to ten wins."),
         false => format!("Knock the big ball into the {goal} goal."),
     }
@@ -80,7 +80,7 @@ fn list(
     size: f32,
 ) {
     let key = |action| caps.of(settings.keys.key(action));
-    for (press, effect) in lines(ui.device, hands, on_table(shown), key) {
+    for (press, effect) in lines(ui.device, hands, shown.on_table(), key) {
         ui.nest(row(10.0), |ui| {
             let cap = row(0.0).plate(SLATE, 8.0).raised(3.0).pad(8.0, 3.0).centred();
             ui.nest(
@@ -113,7 +113,7 @@ pub(super) fn introduce(
     mut settings: ResMut<Settings>,
     (mut seen_for, mut knows_table): (Local<f32>, Local<bool>),
 ) {
-    let known = if on_table(&shown) { *knows_table } else { settings.knows_controls };
+    let known = if shown.on_table() { *knows_table } else { settings.knows_controls };
     if known || *hands != Hands::Playing || *overlay != Overlay::None || graph.open {
         return;
     }
@@ -123,7 +123,7 @@ pub(super) fn introduce(
             list(ui, *hands, (&shown, &settings, &caps), SMALL)
         });
     });
-    if on_table(&shown) {
+    if shown.on_table() {
         *knows_table = closed;
     } else {
         *seen_for += time.delta_secs();

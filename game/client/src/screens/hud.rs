@@ -4,17 +4,21 @@ use bevy::prelude::*;
 use kickback_protocol::{Arena, Presence, TICKS_PER_SECOND, Team};
 use kickback_sim::{Goal, Phase, View};
 
-use super::{NetGraph, Overlay, Screen, capitalised, clock, panels};
+use super::{
+    layout::{across, corner, tray},
+    net_graph::NetGraph,
+    panels,
+    wording::{capitalised, clock},
+};
 use crate::{
     controls::{Capture, Hands, Vantage},
     names,
+    place::{Overlay, Screen},
     scene::{Shown, team_color},
     session::Session,
-    theme::{Device, Element, Layer, Ui, button, column, dim, label, palette::*, row},
+    theme::{Device, Element, Layer, Ui, button, dim, label, palette::*, row},
 };
 
-/// The scoreboard's width, and how far down it reaches, in units of layout.
-pub(super) const SCOREBOARD: Vec2 = Vec2::new(256.0, 72.0);
 /// The clock turns red with this many seconds left.
 const HURRY_SECONDS: u32 = 10;
 /// How long a banner takes to pop up, and how long those that mark a moment stay, in seconds.
@@ -100,21 +104,6 @@ pub(super) fn show(
     if clear {
         moment.show(&mut ui, &scorer.line);
     }
-}
-
-/// A strip across the window, this far from its top or its bottom, that centres what is in it.
-pub(super) fn across(top: Val, bottom: Val) -> Element {
-    column(6.0).centred().pinned(UiRect { left: px(12), right: px(12), top, bottom })
-}
-
-/// The top right corner.
-pub(super) fn corner() -> Element {
-    row(0.0).pinned(UiRect { right: px(12), top: px(12), ..UiRect::AUTO })
-}
-
-/// A small card on the HUD.
-pub(super) fn tray() -> Element {
-    column(8.0).plate(NIGHT, 18.0).raised(4.0).pad(16.0, 10.0)
 }
 
 pub(super) fn camera_choice(ui: &mut Ui, vantage: &mut Vantage, shown: &Shown) {

@@ -2,8 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{Screen, capitalised};
+use super::wording::capitalised;
 use crate::{
+    place::Screen,
     session::{Choices, Destination, Go, Invite, Plan},
     theme::{Device, Tone, Ui, button, column, dim, palette::*, row},
 };

@@ -7,14 +7,16 @@ use kickback_netcode::ServerUrl;
 use kickback_protocol::{Command, Lobby, Mode, RoomOptions};
 
 use super::{
-    Overlay, TEAMS, Toasts, capitalised,
     options::{self, Profile},
     roster,
+    wording::{TEAMS, capitalised},
 };
 use crate::{
+    place::Overlay,
     platform::Platform,
     session::{Destination, Go, Plan, Session},
     theme::{Tone, Ui, button, column, dim, label, palette::*, row},
+    toasts::Toasts,
 };
 
 /// The host's change is shown at once, and for this long, while it goes to the room and back.

@@ -3,6 +3,7 @@
 mod help;
 mod hud;
 mod join;
+mod layout;
 mod lobby;
 mod net_graph;
 mod options;
@@ -17,53 +18,19 @@ mod title;
 mod toasts;
 mod viewer;
 mod waiting;
+mod wording;
 
 use bevy::prelude::*;
 use kickback_netcode::Stage;
-use kickback_protocol::{TICKS_PER_SECOND, Team};
 
 pub use net_graph::NetGraph;
-pub use toasts::Toasts;
 
-use crate::{Frame, controls::Hands, session::Session};
-
-/// Where the player is.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Screen {
-    /// The menu.
-    #[default]
-    Title,
-    /// Typing a room's code.
-    Join,
-    /// Setting up a match against bots.
-    Practice,
-    /// The list of replays.
-    Replays,
-    /// Watching one.
-    Viewer,
-    /// In a [`Session`], whose stage decides the rest.
-    Room,
-}
-
-/// A page in front of the [`Screen`], which goes on behind it.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Overlay {
-    /// None is open.
-    #[default]
-    None,
-    /// What Escape opens in a match.
-    Menu,
-    /// The settings.
-    Settings,
-    /// The key bindings.
-    Keys,
-    /// How to play.
-    Help,
-    /// All of the net graph, for a window that is too small to have it beside the match.
-    Network,
-    /// The host's list of spectators, and of those who were removed.
-    Guests,
-}
+use crate::{
+    controls::Hands,
+    place::{Overlay, Screen},
+    schedule::UpdateSystems,
+    session::Session,
+};
 
 /// The page that is up on this frame. Deciding it once keeps a page from being drawn together with
 /// the one that it leads to.
@@ -79,9 +46,7 @@ enum Page {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Screen>().init_resource::<Overlay>().init_resource::<Page>();
-    app.init_resource::<Toasts>().init_resource::<result::Dismissed>();
-    app.init_resource::<NetGraph>();
+    app.init_resource::<Page>().init_resource::<result::Dismissed>().init_resource::<NetGraph>();
     app.add_systems(PostStartup, practice::restore_choices);
     let on = resource_equals::<Page>;
     let pages = (
@@ -104,7 +69,7 @@ pub(crate) fn plugin(app: &mut App) {
     let in_room = (panels::begin, graph, help::introduce, hud::show, options::send_name).chain();
     let in_room = in_room.run_if(resource_exists::<Session>);
     let systems = (pick_page, pages, in_room, toasts::show, panels::make_room);
-    app.add_systems(Update, systems.chain().in_set(Frame::Describe));
+    app.add_systems(Update, systems.chain().in_set(UpdateSystems::Describe));
 }
 
 fn pick_page(
@@ -131,18 +96,3 @@ fn pick_page(
         (overlay, _) => Page::Overlay(overlay),
     };
 }
-
-/// `text` with a capital first.
-fn capitalised(text: impl ToString) -> String {
-    let text = text.to_string();
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// Ticks as minutes and seconds, rounded up so that a clock shows 0:00 only when time is up.
-fn clock(ticks: u32) -> String {
-    let seconds = ticks.div_ceil(TICKS_PER_SECOND);
-    format!("{}:{:02}", seconds / 60, seconds % 60)
-}
-
-const TEAMS: [(Team, &str); 2] = [(Team::Blue, "Blue"), (Team::Orange, "Orange")];

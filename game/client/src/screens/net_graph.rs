@@ -8,11 +8,13 @@ use bevy::prelude::*;
 use kickback_netcode::{NetProfile, Path, Stats};
 use kickback_protocol::{Hex64, Mode};
 
-use super::{Overlay, Toasts, panels};
+use super::panels;
 use crate::{
     controls::{Capture, Hands},
+    place::Overlay,
     session::Session,
     theme::{Device, Element, Tone, Ui, button, column, dim, label, palette::*, row},
+    toasts::Toasts,
 };
 
 /// One bar of a plot stands for this long.

@@ -7,7 +7,7 @@ use kickback_protocol::{
     Arena, BotLevel, Command, MAX_SEATS, Mode, Name, RoomOptions, TICKS_PER_SECOND,
 };
 
-use super::{capitalised, clock};
+use super::wording::{capitalised, clock};
 use crate::{
     names, platform,
     session::{Choices, Session},

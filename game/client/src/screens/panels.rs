@@ -5,7 +5,7 @@
 
 use bevy::prelude::*;
 
-use super::hud;
+use super::layout;
 use crate::{
     controls::Hands,
     scene::Rig,
@@ -44,7 +44,7 @@ pub(super) fn closable(
     heading: impl FnOnce(&mut Ui),
     body: impl FnOnce(&mut Ui),
 ) -> bool {
-    let tray = hud::tray().width(width(ui)).pad(12.0, 8.0).style(|node| node.row_gap = px(2));
+    let tray = layout::tray().width(width(ui)).pad(12.0, 8.0).style(|node| node.row_gap = px(2));
     let mut closed = false;
     stack(ui, tray, |ui| {
         ui.nest(row(8.0), |ui| {
@@ -58,8 +58,8 @@ pub(super) fn closable(
 
 /// Starts the column in the corner, or below the scoreboard where that is in the way.
 pub(super) fn begin(mut ui: ResMut<Ui>) {
-    let beside = MARGIN + width(&ui) < (ui.size.x - hud::SCOREBOARD.x) / 2.0;
-    let top = if beside { MARGIN } else { hud::SCOREBOARD.y + MARGIN };
+    let beside = MARGIN + width(&ui) < (ui.size.x - layout::SCOREBOARD.x) / 2.0;
+    let top = if beside { MARGIN } else { layout::SCOREBOARD.y + MARGIN };
     ui.layer(Layer::Panels, |ui| ui.add(row(0.0).height(top)));
 }
 
@@ -70,7 +70,7 @@ pub(super) fn make_room(
 ) {
     let reach = ui.plates(Layer::Panels).fold(Vec2::ZERO, |reach, plate| reach.max(plate.max));
     let reach = reach / scale.0 + MARGIN;
-    let score = if *hands == Hands::Idle { 0.0 } else { hud::SCOREBOARD.y };
+    let score = if *hands == Hands::Idle { 0.0 } else { layout::SCOREBOARD.y };
     let (beside, below) = (vec2(reach.x, score), vec2(0.0, reach.y.max(score)));
     rig.covered = [beside, below].map(|corner| corner / ui.size.max(Vec2::ONE));
 }

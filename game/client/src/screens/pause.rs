@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::{
-    Overlay,
     lobby::{self, Inviter},
     net_graph::NetGraph,
     roster,
 };
 use crate::{
+    place::Overlay,
     session::{Go, Session},
     theme::{Tone, Ui, button, dim, row},
 };

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use kickback_protocol::RoomOptions;
 
-use super::{Screen, options};
+use super::options;
 use crate::{
+    place::Screen,
     platform::Launch,
     session::{Choices, Destination, Go, Plan},
     settings::{Practice, Settings},

@@ -4,13 +4,15 @@ use bevy::prelude::*;
 use kickback_protocol::clean_line;
 use kickback_replay::{EXTENSION, Ending, Error, Info, Replay};
 
-use super::{Screen, TEAMS, Toasts, capitalised, clock};
+use super::wording::{TEAMS, capitalised, clock};
 use crate::{
     names,
+    place::Screen,
     platform::{Answer, Host, Platform},
     replay::{Contents, Entry, Library, Playback},
     scene::team_color,
     theme::{Device, Tone, Ui, button, column, dim, font, label, palette::*, row},
+    toasts::Toasts,
 };
 
 /// The usual height of an entry, in units of layout: in one line, and with its buttons below.

@@ -6,7 +6,10 @@ use bevy::prelude::*;
 use kickback_netcode::{Failure, Stage};
 use kickback_protocol::{Hex64, MatchOver, Team};
 
-use super::{TEAMS, clock, hud, lobby};
+use super::{
+    hud, lobby,
+    wording::{TEAMS, clock},
+};
 use crate::{
     replay::{ListedGoal, Playback, Recordings},
     scene::team_color,

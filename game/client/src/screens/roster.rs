@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 use kickback_protocol::{Command, Guest, Lobby, MAX_SEATS, Player, Presence, Team};
 
-use super::{Overlay, TEAMS};
+use super::wording::TEAMS;
 use crate::{
     names,
+    place::Overlay,
     scene::team_color,
     session::Session,
     theme::{Tone, Ui, button, column, dim, label, palette::*, row},

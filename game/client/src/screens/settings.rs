@@ -2,8 +2,9 @@
 
 use bevy::{prelude::*, window::WindowEvent};
 
-use super::{Overlay, Screen, options::Profile};
+use super::options::Profile;
 use crate::{
+    place::{Overlay, Screen},
     scene::Quality,
     settings::{Action, Bindings, KeyCaps, SENSITIVITY, Settings},
     theme::{Tone, Ui, button, dim, palette::CORAL, row},

@@ -3,11 +3,9 @@
 use bevy::prelude::*;
 use kickback_protocol::{RoomCode, Team};
 
-use super::{
-    Overlay, Screen,
-    options::{self, Profile},
-};
+use super::options::{self, Profile};
 use crate::{
+    place::{Overlay, Screen},
     platform,
     scene::team_color,
     session::{Destination, Go, Plan},

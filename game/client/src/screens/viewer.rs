@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use kickback_protocol::TICKS_PER_SECOND;
 
-use super::{clock, hud};
+use super::{hud, layout, wording::clock};
 use crate::{
     controls::Vantage,
     replay::{Playback, SPEEDS},
@@ -78,11 +78,11 @@ pub(super) fn show(
     }
     ui.layer(Layer::Hud, |ui| {
         hud::scoreboard(ui, view);
-        if ui.nest(hud::corner(), |ui| ui.exit(button("Close"))) {
+        if ui.nest(layout::corner(), |ui| ui.exit(button("Close"))) {
             commands.queue(Playback::close);
         }
-        ui.nest(hud::across(auto(), px(12)), |ui| {
-            ui.nest(hud::tray().width(960.0), |ui| {
+        ui.nest(layout::across(auto(), px(12)), |ui| {
+            ui.nest(layout::tray().width(960.0), |ui| {
                 scrub_bar(ui, playback, view.status.clock);
                 let lines = if ui.is_narrow() { column(8.0) } else { row(20.0) };
                 ui.nest(lines, |ui| {

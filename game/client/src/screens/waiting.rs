@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use kickback_netcode::Stage;
 use kickback_protocol::{Refusal, RoomOptions};
 
-use super::capitalised;
+use super::wording::capitalised;
 use crate::{
     session::{Destination, Go, Plan, Session},
     theme::{Tone, Ui, button, dim, font, label, palette::*, row},

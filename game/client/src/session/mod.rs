@@ -15,12 +15,13 @@ pub(crate) use note::NOTE_LIFE;
 pub use plan::{Choices, Destination, Invite, Plan};
 
 use crate::{
-    Frame,
     names::{self, Names},
+    place::Screen,
     platform::{Launch, Platform},
-    screens::{Screen, Toasts},
+    schedule::UpdateSystems,
     settings::Settings,
     sound::Cue,
+    toasts::Toasts,
 };
 
 /// A request to change rooms. Either one gives up the present seat.
@@ -127,11 +128,11 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Choices { name, options }).add_message::<Go>();
     app.init_resource::<note::Removal>();
     app.add_systems(Startup, follow_launch);
-    app.add_systems(Update, stored_name::follow.in_set(Frame::Play));
+    app.add_systems(Update, stored_name::follow.in_set(UpdateSystems::Play));
     let in_room = (read_room, note::give_up_quietly, report_hiding)
         .chain()
         .run_if(resource_exists::<Session>);
-    app.add_systems(Update, (go, in_room, note::keep).chain().in_set(Frame::Listen));
+    app.add_systems(Update, (go, in_room, note::keep).chain().in_set(UpdateSystems::Listen));
 }
 
 fn follow_launch(

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Choices, Destination, Go, Plan, Session};
 use crate::{
     platform::{Host, Launch, Platform, unix_time},
-    screens::Toasts,
+    toasts::Toasts,
 };
 
 /// A note is renewed this often while the player is in the room.

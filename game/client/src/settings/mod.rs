@@ -13,11 +13,12 @@ pub use keys::{Action, Bindings};
 
 use self::sharing::Sharing;
 use crate::{
-    Frame, names,
+    names,
     platform::{self, Host, Platform},
     scene::{Graphics, Quality},
-    screens::Toasts,
+    schedule::UpdateSystems,
     sound::Volume,
+    toasts::Toasts,
 };
 
 /// Raised only when an older release would misread the file. New fields get a default instead.
@@ -123,7 +124,7 @@ enum Stored {
 pub(crate) fn plugin(app: &mut App) {
     let (stored, trouble) = load(&***app.world().resource::<Platform>());
     if let Some(trouble) = trouble {
-        app.world_mut().get_resource_or_init::<Toasts>().trouble(trouble);
+        app.world_mut().resource_mut::<Toasts>().trouble(trouble);
     }
     let settings = match stored {
         Stored::Ours(settings) => {
@@ -134,7 +135,7 @@ pub(crate) fn plugin(app: &mut App) {
         Stored::Untouchable => Settings::default(),
     };
     app.insert_resource(settings).init_resource::<KeyCaps>();
-    app.add_systems(Update, (keycaps::learn, apply).in_set(Frame::Play));
+    app.add_systems(Update, (keycaps::learn, apply).in_set(UpdateSystems::Play));
     app.add_systems(Last, sharing::exchange.after(bevy::window::ExitSystems));
 }
 

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use super::{Action, Settings};
 use crate::{
     platform::{Answer, Host, Platform},
-    screens::Toasts,
+    toasts::Toasts,
 };
 
 /// A slider being dragged is not written on every frame.

@@ -22,7 +22,7 @@ use super::{
     palette::*,
     ui::{Act, Selecting},
 };
-use crate::Frame;
+use crate::schedule::UpdateSystems;
 
 /// The height of the line, in units of layout.
 const LINE_HEIGHT: f32 = BODY * 1.2;
@@ -33,7 +33,10 @@ struct Editing(Option<Field>);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn);
-    app.add_systems(Update, (edit, place).chain().in_set(Frame::Listen).after(super::Operate));
+    app.add_systems(
+        Update,
+        (edit, place).chain().in_set(UpdateSystems::Listen).after(super::Operate),
+    );
 }
 
 fn spawn(mut commands: Commands) {

@@ -33,7 +33,7 @@ pub(crate) use ui::Act;
 pub use ui::{Device, Layer, Ui};
 pub use widgets::{Tone, button};
 
-use crate::Frame;
+use crate::schedule::UpdateSystems;
 
 /// The window, in logical pixels, at which one unit of layout is one pixel: the narrowest that
 /// fits one column of widgets, and the lowest that fits a whole menu.
@@ -50,8 +50,11 @@ pub(crate) struct Operate;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Ui>().add_plugins((font::plugin, mount::plugin));
     let operate = (fit_window, spots::find, pointing::point, navigation::navigate);
-    app.add_systems(Update, operate.chain().in_set(Operate).in_set(Frame::Listen));
-    app.add_systems(Update, begin_describing.after(Frame::Show).before(Frame::Describe));
+    app.add_systems(Update, operate.chain().in_set(Operate).in_set(UpdateSystems::Listen));
+    app.add_systems(
+        Update,
+        begin_describing.after(UpdateSystems::Show).before(UpdateSystems::Describe),
+    );
     #[cfg(not(target_arch = "wasm32"))]
     app.add_plugins(editor::plugin);
 }

@@ -7,7 +7,7 @@ use super::{
     palette::{CHALK, WELL},
     ui::{Control, Tree},
 };
-use crate::{Frame, sound::Cue};
+use crate::{schedule::UpdateSystems, sound::Cue};
 
 /// An element as it was last given to Bevy.
 struct Mounted {
@@ -22,7 +22,7 @@ struct Contents(Vec<Mounted>);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_layers);
-    app.add_systems(Update, (mount, end_frame).chain().in_set(Frame::Mount));
+    app.add_systems(Update, (mount, end_frame).chain().in_set(UpdateSystems::Mount));
 }
 
 fn spawn_layers(mut commands: Commands) {

@@ -20,13 +20,15 @@ use bevy::{
 
 use self::{address::Address, browser::Browser};
 use crate::{
-    Frame,
     controls::Capture,
+    engine,
+    place::Overlay,
     platform::Platform,
     scene::Graphics,
-    screens::{Overlay, Toasts},
+    schedule::UpdateSystems,
     session::Go,
     theme::{Device, Ui},
+    toasts::Toasts,
 };
 
 /// By this frame the shaders are compiled, and frames are as quick as they will be.
@@ -34,8 +36,8 @@ const WARM_FRAME: u32 = 4;
 /// By this one the first screen is laid out.
 const FIRST_SHOWN_FRAME: u32 = WARM_FRAME + 1;
 
-/// Reads the page's address and starts to play in its canvas. It returns at once.
-pub fn run() -> AppExit {
+/// Reads the page's address and starts to play `game` in its canvas. It returns at once.
+pub fn run(game: impl Plugin) -> AppExit {
     std::panic::set_hook(Box::new(|panic| page::crashed(&panic.to_string())));
     let Address { server, launch, draw, troubles } = match Address::read(&page::address()) {
         Ok(address) => address,
@@ -55,7 +57,7 @@ pub fn run() -> AppExit {
         ..default()
     };
     let mut app = App::new();
-    app.add_plugins(crate::engine(window).disable::<PanicHandlerPlugin>())
+    app.add_plugins(engine::plugins(window).disable::<PanicHandlerPlugin>())
         .insert_resource(WinitSettings::continuous())
         .insert_resource(RenderErrorHandler(|error, _, _| {
             page::crashed(&format!("Drawing failed: {}", error.description));
@@ -63,9 +65,9 @@ pub fn run() -> AppExit {
         }))
         .insert_resource(launch)
         .insert_resource(Platform(Box::new(Browser(server.clone()))))
-        .add_plugins((crate::plugin, typing::plugin, address_bar::plugin(server)))
+        .add_plugins((game, typing::plugin, address_bar::plugin(server)))
         .add_systems(PreUpdate, hold_launch)
-        .add_systems(Update, open_menu_on_unlock.in_set(Frame::Listen))
+        .add_systems(Update, open_menu_on_unlock.in_set(UpdateSystems::Listen))
         .add_systems(Last, (live::follow_session, scripting::snapshot, raise_curtain));
     app.world_mut().resource_mut::<Graphics>().draw = draw;
     if page::is_touch_screen() {

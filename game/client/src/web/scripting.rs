@@ -7,10 +7,11 @@ use wasm_bindgen::prelude::*;
 
 use super::{live, page};
 use crate::{
+    place::Screen,
     scene::{Rig, Shown},
-    screens::{Screen, Toasts},
     session::Session,
     theme::{Layer, Proofreader, Ui},
+    toasts::Toasts,
 };
 
 #[wasm_bindgen(js_namespace = kickbackHost)]

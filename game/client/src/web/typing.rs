@@ -9,7 +9,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    Frame,
+    schedule::UpdateSystems,
     theme::{Act, FIELD_PADDING, Operate, Ui, palette::BODY},
 };
 
@@ -33,7 +33,7 @@ enum Typing {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, listen.in_set(Frame::Listen).before(Operate));
+    app.add_systems(Update, listen.in_set(UpdateSystems::Listen).before(Operate));
     app.add_systems(Last, show);
 }
 

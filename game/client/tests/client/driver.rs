@@ -28,10 +28,12 @@ use bevy::{
 };
 use kickback::{
     controls::Hands,
-    platform::{Launch, Platform, native::Desktop},
-    screens::Toasts,
+    engine,
+    native::Desktop,
+    platform::{Launch, Platform},
     session::{Destination, Go, Plan, Session},
     theme::{Spot, Ui},
+    toasts::Toasts,
 };
 use kickback_protocol::{Name, RoomOptions};
 use kickback_server::Embedded;
@@ -91,14 +93,14 @@ impl Home {
     pub fn start_sized(&self, launch: Launch, size: UVec2, render: bool) -> Game {
         static LOG: Once = Once::new();
         LOG.call_once(|| {
-            let filter = EnvFilter::new(format!("warn,{}", kickback::log_filter()));
+            let filter = EnvFilter::new(format!("warn,{}", engine::log_filter()));
             tracing_subscriber::fmt()
                 .with_env_filter(filter)
                 .with_ansi(false)
                 .with_writer(|| Warnings)
                 .init();
         });
-        let mut engine = kickback::engine(Window { resolution: size.into(), ..default() })
+        let mut engine = engine::plugins(Window { resolution: size.into(), ..default() })
             .disable::<WinitPlugin>()
             .disable::<LogPlugin>()
             .disable::<bevy::app::TerminalCtrlCHandlerPlugin>();

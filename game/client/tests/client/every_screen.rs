@@ -15,7 +15,7 @@ use bevy::{
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
 };
-use kickback::{controls::Hands, replay::Playback, screens::Overlay};
+use kickback::{controls::Hands, place::Overlay, replay::Playback};
 use kickback_netcode::Incoming;
 use kickback_protocol::{
     Arena, BotLevel, Command, Event, GameStart, MAX_TICK, Mode, RoomOptions, Seat, Step,

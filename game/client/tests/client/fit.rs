@@ -2,9 +2,9 @@
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use kickback::{
-    Frame,
-    screens::Toasts,
+    schedule::UpdateSystems,
     theme::{Device, Layer, Proofreader, Ui, column, label},
+    toasts::Toasts,
 };
 
 use crate::driver::Game;
@@ -82,7 +82,7 @@ fn the_check_sees_text_that_is_cut_sticks_out_or_overlaps() {
             (0..2).for_each(|_| ui.nest(at(900, 200), |ui| ui.add(label("Twice", 20.0))));
         });
     };
-    game.app.add_systems(Update, describe.in_set(Frame::Describe));
+    game.app.add_systems(Update, describe.in_set(UpdateSystems::Describe));
     game.settle();
     let mut found = game.misfits();
     found.sort();

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use clap::Parser;
-use kickback::platform::native::Flags;
+use kickback::native::Flags;
 
 fn run(arguments: &[&str]) -> (Option<i32>, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kickback"));

@@ -11,9 +11,9 @@ use bevy::{
     window::{CursorGrabMode, CursorOptions},
 };
 use kickback::{
-    Frame,
     controls::Intent,
     scene::{Rig, Shown},
+    schedule::UpdateSystems,
 };
 use kickback_protocol::{Buttons, Input, RoomOptions};
 
@@ -28,7 +28,7 @@ fn playing() -> Game {
     let listen = |mut intents: MessageReader<Intent>, mut sent: ResMut<Sent>| {
         sent.0.extend(intents.read().map(|intent| intent.0));
     };
-    game.app.init_resource::<Sent>().add_systems(Update, listen.after(Frame::Play));
+    game.app.init_resource::<Sent>().add_systems(Update, listen.after(UpdateSystems::Play));
     game.practise(RoomOptions::default());
     game
 }

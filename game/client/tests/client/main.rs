@@ -6,6 +6,7 @@ mod fit;
 mod flags;
 mod input;
 mod keys;
+mod layers;
 mod members;
 mod menus;
 mod panels;

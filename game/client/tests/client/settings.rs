@@ -4,9 +4,9 @@ use std::fs;
 
 use bevy::prelude::*;
 use kickback::{
+    place::Overlay,
     platform::Launch,
     scene::Quality,
-    screens::Overlay,
     session::Choices,
     settings::{Action, Settings},
     sound::Volume,

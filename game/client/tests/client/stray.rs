@@ -3,12 +3,7 @@
 use std::time::Duration;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use kickback::{
-    controls::Hands,
-    screens::{Overlay, Toasts},
-    session::Session,
-    theme::Ui,
-};
+use kickback::{controls::Hands, place::Overlay, session::Session, theme::Ui, toasts::Toasts};
 use kickback_protocol::RoomOptions;
 
 use crate::driver::{Game, Home, launch, server};

@@ -3,7 +3,7 @@
 use bevy::{render::settings::WgpuSettings, tasks::block_on};
 
 /// A sentence about each thing that the window needs and this machine lacks.
-pub(crate) fn missing() -> Vec<String> {
+pub(super) fn missing() -> Vec<String> {
     let mut missing = Vec::new();
     #[cfg(target_os = "linux")]
     missing.extend(missing_on_linux());

@@ -3,6 +3,7 @@
 pub(crate) mod closing;
 mod desktop;
 mod flags;
+mod preflight;
 mod seats;
 mod settings_file;
 
@@ -14,14 +15,14 @@ use clap::Parser;
 pub use desktop::Desktop;
 pub use flags::Flags;
 
-use super::Platform;
+use crate::{engine, platform::Platform};
 
-/// Reads the command line, opens a window and plays until it is closed.
-pub fn run() -> AppExit {
+/// Reads the command line, opens a window and plays `game` until it is closed.
+pub(crate) fn run(game: impl Plugin) -> AppExit {
     let flags = Flags::parse();
     let replay = flags.replay.clone();
     let launch = flags.launch().unwrap_or_else(|error| error.exit());
-    let missing = crate::preflight::missing();
+    let missing = preflight::missing();
     if !missing.is_empty() {
         missing.iter().for_each(|what| eprintln!("kickback: {what}."));
         eprintln!("To play a match without a window, run kickback-bot.");
@@ -43,10 +44,10 @@ pub fn run() -> AppExit {
     };
     let window = Window { title: "Kickback".into(), name: Some("kickback".into()), ..default() };
     App::new()
-        .add_plugins(crate::engine(window))
+        .add_plugins(engine::plugins(window))
         .insert_resource(launch)
         .insert_resource(Platform(Box::new(desktop)))
-        .add_plugins(crate::plugin)
+        .add_plugins(game)
         .add_systems(Update, open_dropped)
         .run()
 }

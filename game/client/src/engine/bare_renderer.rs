@@ -13,7 +13,7 @@ use bevy::{
     sprite_render::{SpriteAssetEvents, extract_sprite_events},
 };
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.add_plugins(TextureAtlasPlugin);
     let Some(render) = app.get_sub_app_mut(RenderApp) else { return };
     // This is how the UI learns that a page of glyphs has changed.
