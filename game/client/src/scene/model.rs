@@ -1,10 +1,10 @@
-//! Triangles with painted corners, and the ways to move, paint and join them. There are no
+//! Triangles with painted vertices, and the ways to move, paint and join them. There are no
 //! textures: every stripe and number is geometry, which is sharp at any size and cheap to fill.
 
 use bevy::{math::Affine3A, prelude::*};
 use bytemuck::{Pod, Zeroable};
 
-/// A corner of a triangle.
+/// A point of a triangle, with how it is lit and painted.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
@@ -19,7 +19,7 @@ pub struct Vertex {
 }
 
 impl Vertex {
-    /// A white, matt corner.
+    /// A white, matt vertex.
     pub fn new(position: Vec3, normal: Vec3) -> Vertex {
         Vertex { position, normal, color: LinearRgba::WHITE, tinted: 0.0, gloss: 0.0 }
     }
@@ -40,15 +40,15 @@ impl Model {
         self.indices.extend(other.indices.iter().map(|index| base + index));
     }
 
-    /// Adds unlit triangles that all share the first corner.
-    pub fn fan(&mut self, corners: impl IntoIterator<Item = (Vec3, LinearRgba)>) {
+    /// Adds unlit triangles that all share the first vertex.
+    pub fn fan(&mut self, vertices: impl IntoIterator<Item = (Vec3, LinearRgba)>) {
         let base = self.vertices.len() as u32;
-        self.push_unlit(corners);
+        self.push_unlit(vertices);
         let end = self.vertices.len() as u32;
         self.indices.extend((base + 2..end).flat_map(|last| [base, last - 1, last]));
     }
 
-    /// Adds an unlit ribbon through pairs of corners.
+    /// Adds an unlit ribbon through pairs of vertices.
     pub fn ribbon(&mut self, rungs: impl IntoIterator<Item = [(Vec3, LinearRgba); 2]>) {
         let base = self.vertices.len() as u32;
         self.push_unlit(rungs.into_iter().flatten());
@@ -56,12 +56,12 @@ impl Model {
         self.indices.extend(rungs.flat_map(|at| [at - 2, at, at - 1, at - 1, at, at + 1]));
     }
 
-    fn push_unlit(&mut self, corners: impl IntoIterator<Item = (Vec3, LinearRgba)>) {
+    fn push_unlit(&mut self, vertices: impl IntoIterator<Item = (Vec3, LinearRgba)>) {
         let vertex = |(position, color)| Vertex { color, ..Vertex::new(position, Vec3::ZERO) };
-        self.vertices.extend(corners.into_iter().map(vertex));
+        self.vertices.extend(vertices.into_iter().map(vertex));
     }
 
-    /// Changes every corner.
+    /// Changes every vertex.
     pub fn map(mut self, change: impl FnMut(&mut Vertex)) -> Model {
         self.vertices.iter_mut().for_each(change);
         self

@@ -31,7 +31,7 @@ impl Default for Graphics {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
-    /// Simple models, light worked out at their corners, and blobs for shadows.
+    /// Simple models, light worked out at their vertices, and blobs for shadows.
     Low,
     /// Full models, light for every pixel, and real shadows.
     Medium,

@@ -7,13 +7,13 @@ use bevy::prelude::*;
 use super::model::{Model, Vertex};
 
 /// A sheet of `columns` by `rows` quads. It faces whoever sees columns go right and rows go up.
-pub fn grid(columns: u32, rows: u32, corner: impl Fn(u32, u32) -> Vertex) -> Model {
+pub fn grid(columns: u32, rows: u32, vertex: impl Fn(u32, u32) -> Vertex) -> Model {
     let cells = |columns, rows| (0..rows).flat_map(move |y| (0..columns).map(move |x| (x, y)));
     let quad = |(x, y)| {
         let (low, high) = (y * (columns + 1) + x, (y + 1) * (columns + 1) + x);
         [[low, low + 1, high + 1], [low, high + 1, high]]
     };
-    let vertices: Vec<_> = cells(columns + 1, rows + 1).map(|(x, y)| corner(x, y)).collect();
+    let vertices: Vec<_> = cells(columns + 1, rows + 1).map(|(x, y)| vertex(x, y)).collect();
     // Where a row closes to a point, as at a pole, half of each quad has no area.
     let has_area = |triangle: &[u32; 3]| {
         let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
@@ -80,9 +80,9 @@ pub fn cuboid(half: Vec3) -> Model {
 /// A box whose edges are rounded by `radius`.
 pub fn rounded(half: Vec3, radius: f32) -> Model {
     const STOPS: [f32; 4] = [-2.0, -1.0, 1.0, 2.0];
-    let corner = |x: u32, y: u32| vec3(STOPS[x as usize], STOPS[y as usize], 2.0);
+    let position = |x: u32, y: u32| vec3(STOPS[x as usize], STOPS[y as usize], 2.0);
     let core = (half - radius).max(Vec3::ZERO);
-    six_sides(&grid(3, 3, |x, y| Vertex::new(corner(x, y), Vec3::Z))).map(|vertex| {
+    six_sides(&grid(3, 3, |x, y| Vertex::new(position(x, y), Vec3::Z))).map(|vertex| {
         let side = vertex.position.signum();
         vertex.normal = (vertex.position - side).normalize();
         vertex.position = side * core + vertex.normal * radius;
@@ -91,8 +91,8 @@ pub fn rounded(half: Vec3, radius: f32) -> Model {
 
 /// A rectangle that looks along +z.
 pub fn panel(half: Vec2) -> Model {
-    let corner = |x, y| (vec2(x as f32, y as f32) * 2.0 - 1.0) * half;
-    grid(1, 1, |x, y| Vertex::new(corner(x, y).extend(0.0), Vec3::Z))
+    let position = |x, y| (vec2(x as f32, y as f32) * 2.0 - 1.0) * half;
+    grid(1, 1, |x, y| Vertex::new(position(x, y).extend(0.0), Vec3::Z))
 }
 
 /// Part of a ring that looks along +z, between two radii and two angles.

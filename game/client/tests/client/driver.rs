@@ -86,11 +86,11 @@ impl Home {
         self.0.path()
     }
 
-    pub fn start(&self, launch: Launch) -> Game {
+    pub fn start(&self, launch: Launch) -> HeadlessGame {
         self.start_sized(launch, UVec2::new(1280, 720), false)
     }
 
-    pub fn start_sized(&self, launch: Launch, size: UVec2, render: bool) -> Game {
+    pub fn start_sized(&self, launch: Launch, size: UVec2, render: bool) -> HeadlessGame {
         static LOG: Once = Once::new();
         LOG.call_once(|| {
             let filter = EnvFilter::new(format!("warn,{}", engine::log_filter()));
@@ -124,22 +124,22 @@ impl Home {
         app.cleanup();
         let window =
             app.world_mut().query_filtered::<Entity, With<Window>>().single(app.world()).unwrap();
-        let mut game = Game { app, window, gamepad: None, home: self.clone() };
+        let mut game = HeadlessGame { app, window, gamepad: None, home: self.clone() };
         game.settle();
         game
     }
 }
 
-pub struct Game {
+pub struct HeadlessGame {
     pub app: App,
     pub window: Entity,
     gamepad: Option<Entity>,
     pub home: Home,
 }
 
-impl Game {
+impl HeadlessGame {
     /// A first run, at the menu.
-    pub fn new() -> Game {
+    pub fn new() -> HeadlessGame {
         Home::new().start(Launch::default())
     }
 
@@ -179,7 +179,7 @@ impl Game {
     }
 
     #[track_caller]
-    pub fn until(&mut self, what: &str, mut done: impl FnMut(&mut Game) -> bool) {
+    pub fn until(&mut self, what: &str, mut done: impl FnMut(&mut HeadlessGame) -> bool) {
         let start = Instant::now();
         while !done(self) {
             assert!(start.elapsed() < DEADLINE, "no {what}; on screen: {:?}", self.texts());

@@ -22,7 +22,7 @@ use kickback_protocol::{
 };
 use kickback_replay::Recorder;
 
-use crate::driver::{Game, Home, WARNINGS, launch, server};
+use crate::driver::{HeadlessGame, Home, WARNINGS, launch, server};
 
 /// What Bevy says about running without a renderer or with a software one, and what the server says
 /// about the desync that another test of this process plants.
@@ -39,7 +39,7 @@ struct Album {
 }
 
 impl Album {
-    fn new(game: &mut Game, size: UVec2, folder: Option<PathBuf>) -> Album {
+    fn new(game: &mut HeadlessGame, size: UVec2, folder: Option<PathBuf>) -> Album {
         let film = folder.map(|folder| {
             let world = game.app.world_mut();
             let image =
@@ -57,7 +57,7 @@ impl Album {
     }
 
     #[track_caller]
-    fn look(&mut self, game: &mut Game, name: &str) {
+    fn look(&mut self, game: &mut HeadlessGame, name: &str) {
         game.settle();
         // The image that is drawn into keeps its size.
         let Some((folder, image)) = &self.film else { return game.assert_fits(name) };
@@ -76,7 +76,7 @@ impl Album {
 
     /// Clicks `control`, and looks at the page that it opens.
     #[track_caller]
-    fn open(&mut self, game: &mut Game, control: &str, title: &str) {
+    fn open(&mut self, game: &mut HeadlessGame, control: &str, title: &str) {
         game.click(control);
         game.until_page(title);
         self.look(game, &title.to_lowercase().replace(' ', "-"));
@@ -105,7 +105,7 @@ fn every_screen_fits_and_logs_no_warning() {
     assert_eq!(warnings.lines().filter(about_the_game).collect::<Vec<_>>(), [""; 0]);
 }
 
-fn menus(game: &mut Game, album: &mut Album) {
+fn menus(game: &mut HeadlessGame, album: &mut Album) {
     album.look(game, "menu");
     album.open(game, "Settings", "Settings");
     album.open(game, "Keys", "Keys");
@@ -130,7 +130,11 @@ fn menus(game: &mut Game, album: &mut Album) {
     game.leave("Leave the match");
 }
 
-fn lobby(game: &mut Game, album: &mut Album, server: &kickback_server::Embedded) -> Game {
+fn lobby(
+    game: &mut HeadlessGame,
+    album: &mut Album,
+    server: &kickback_server::Embedded,
+) -> HeadlessGame {
     game.click("Create a room");
     game.until_page("Lobby");
     let code = game.session().code.clone().unwrap();
@@ -151,7 +155,7 @@ fn lobby(game: &mut Game, album: &mut Album, server: &kickback_server::Embedded)
     friend
 }
 
-fn a_match(game: &mut Game, album: &mut Album, friend: &mut Game) {
+fn a_match(game: &mut HeadlessGame, album: &mut Album, friend: &mut HeadlessGame) {
     game.click("Ready");
     game.until_playing();
     game.until_page("Result");
@@ -187,7 +191,7 @@ fn a_match(game: &mut Game, album: &mut Album, friend: &mut Game) {
     game.click("Yes, leave");
 }
 
-fn watching(game: &mut Game, album: &mut Album, friend: Game) {
+fn watching(game: &mut HeadlessGame, album: &mut Album, friend: HeadlessGame) {
     game.click("Join a room");
     game.write(&friend.session().invite().unwrap());
     game.click("Watch");
@@ -211,7 +215,7 @@ fn watching(game: &mut Game, album: &mut Album, friend: Game) {
     game.leave("Leave the match");
 }
 
-fn replays(game: &mut Game, album: &mut Album) {
+fn replays(game: &mut HeadlessGame, album: &mut Album) {
     album.open(game, "Replays", "Replays");
     let (file, ticks) = (game.home.path().join("goal"), 5 * 60);
     fs::write(&file, a_goal_and_then(ticks)).unwrap();
@@ -225,7 +229,7 @@ fn replays(game: &mut Game, album: &mut Album) {
     game.until_page("Replays");
 }
 
-fn with_a_gamepad(game: &mut Game, album: &mut Album) {
+fn with_a_gamepad(game: &mut HeadlessGame, album: &mut Album) {
     game.click("Back");
     game.click("Join a room");
     game.tap_pad(GamepadButton::DPadUp);

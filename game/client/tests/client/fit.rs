@@ -7,7 +7,7 @@ use kickback::{
     toasts::Toasts,
 };
 
-use crate::driver::Game;
+use crate::driver::HeadlessGame;
 
 /// A window's size in logical pixels, and what it is worked with.
 const WINDOWS: [(Vec2, Device); 3] = [
@@ -20,7 +20,7 @@ const SMALLEST_CONTROL: f32 = 22.0;
 /// Words for what a phone cannot do.
 const NOT_FOR_PHONES: [&str; 5] = ["click", "f3", "f4", "esc", "dropped"];
 
-impl Game {
+impl HeadlessGame {
     pub fn visible_texts(&mut self) -> Vec<String> {
         let read =
             |reader: Proofreader| reader.texts().into_iter().map(str::to_owned).collect::<Vec<_>>();
@@ -61,7 +61,7 @@ impl Game {
 
 #[test]
 fn long_messages_and_unbroken_links_wrap() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     let link = format!("https://play.example/{}/r/ABCD2345", "kickback".repeat(12));
     let mut toasts = game.app.world_mut().resource_mut::<Toasts>();
     toasts.trouble(format!("The invite was not copied: the clipboard is in use. It is {link}"));
@@ -71,7 +71,7 @@ fn long_messages_and_unbroken_links_wrap() {
 
 #[test]
 fn the_check_sees_text_that_is_cut_sticks_out_or_overlaps() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     let at =
         |left, top| column(0.0).pinned(UiRect { left: px(left), top: px(top), ..UiRect::AUTO });
     let describe = move |mut ui: ResMut<Ui>| {

@@ -17,14 +17,14 @@ use kickback::{
 };
 use kickback_protocol::{Buttons, Input, RoomOptions};
 
-use crate::driver::Game;
+use crate::driver::HeadlessGame;
 
 /// Every input that has been handed to the netcode.
 #[derive(Resource, Default)]
 struct Sent(Vec<Input>);
 
-fn playing() -> Game {
-    let mut game = Game::new();
+fn playing() -> HeadlessGame {
+    let mut game = HeadlessGame::new();
     let listen = |mut intents: MessageReader<Intent>, mut sent: ResMut<Sent>| {
         sent.0.extend(intents.read().map(|intent| intent.0));
     };
@@ -33,16 +33,20 @@ fn playing() -> Game {
     game
 }
 
-fn presses(game: &Game, button: Buttons) -> usize {
+fn presses(game: &HeadlessGame, button: Buttons) -> usize {
     game.get::<Sent>().0.iter().filter(|input| input.buttons.has(button)).count()
 }
 
-fn latest(game: &Game) -> Input {
+fn latest(game: &HeadlessGame) -> Input {
     *game.get::<Sent>().0.last().unwrap()
 }
 
 /// 100 taps of 5 ms, 23 ms apart, so that a slow frame gets several and a fast one half of one.
-fn tap_100_times(game: &mut Game, fps: u32, mut change: impl FnMut(&mut Game, ButtonState)) {
+fn tap_100_times(
+    game: &mut HeadlessGame,
+    fps: u32,
+    mut change: impl FnMut(&mut HeadlessGame, ButtonState),
+) {
     let mut frame = 0;
     for (ms, state) in (0..100).flat_map(|tap| [(tap * 23, Pressed), (tap * 23 + 5, Released)]) {
         while frame < ms * fps / 1000 {
@@ -114,7 +118,7 @@ fn movement_follows_the_camera_which_follows_the_mouse() {
 #[test]
 fn a_tap_makes_the_character_jump() {
     let mut game = playing();
-    let height = |game: &Game| {
+    let height = |game: &HeadlessGame| {
         let view = game.get::<Shown>().view.as_ref().unwrap();
         view.bodies[view.characters[0].body].pose.position[1]
     };
@@ -141,7 +145,8 @@ fn the_left_thumb_is_a_stick_until_it_lifts() {
 #[test]
 fn escape_frees_the_mouse_and_a_click_takes_it_again_without_kicking() {
     let mut game = playing();
-    let grab = |game: &Game| game.app.world().get::<CursorOptions>(game.window).unwrap().grab_mode;
+    let grab =
+        |game: &HeadlessGame| game.app.world().get::<CursorOptions>(game.window).unwrap().grab_mode;
     assert_eq!(grab(&game), CursorGrabMode::Locked);
     game.key(KeyCode::KeyW, Pressed);
     game.tap_key(KeyCode::Escape);

@@ -9,10 +9,10 @@ use bevy::{
 };
 use kickback::settings::{Action, Settings};
 
-use crate::driver::Game;
+use crate::driver::HeadlessGame;
 
-fn on_the_keys_page() -> Game {
-    let mut game = Game::new();
+fn on_the_keys_page() -> HeadlessGame {
+    let mut game = HeadlessGame::new();
     game.click("Settings");
     game.click("Keys");
     game

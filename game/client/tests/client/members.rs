@@ -5,17 +5,17 @@ use kickback::{platform::Launch, theme::Ui};
 use kickback_protocol::{Arena, Command, RoomOptions};
 use kickback_server::Embedded;
 
-use crate::driver::{Game, Home, launch, server};
+use crate::driver::{HeadlessGame, Home, launch, server};
 
 const NOBODY_HERE: &str = "the link may be cut off";
 
-fn enter(server: &Embedded, name: &str) -> Game {
+fn enter(server: &Embedded, name: &str) -> HeadlessGame {
     let mut game = Home::new().start(launch(server, Some("NOOK"), name));
     game.until_page("Lobby");
     game
 }
 
-fn players(game: &Game) -> Vec<&str> {
+fn players(game: &HeadlessGame) -> Vec<&str> {
     let players = game.session().lobby.iter().flat_map(|lobby| &lobby.players);
     players.map(|player| player.name.as_str()).collect()
 }

@@ -6,16 +6,16 @@ use bevy::{input::touch::TouchPhase, prelude::*};
 use kickback::{names, platform::Launch, session::Choices, theme::Ui};
 use kickback_protocol::{Mode, Name, RoomOptions, Seat};
 
-use crate::driver::{Game, Home};
+use crate::driver::{HeadlessGame, Home};
 
 #[test]
 fn the_arrow_keys_reach_every_control() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     for page in [None, Some("Practice against bots"), Some("Settings")] {
         page.into_iter().for_each(|button| game.click(button));
         let all: BTreeSet<_> =
             game.get::<Ui>().spots().iter().map(|spot| spot.id.clone()).collect();
-        let focus = |game: &Game| game.get::<Ui>().focus().unwrap().to_owned();
+        let focus = |game: &HeadlessGame| game.get::<Ui>().focus().unwrap().to_owned();
         let (mut reached, mut unexplored) = (BTreeSet::new(), vec![focus(&game)]);
         while let Some(from) = unexplored.pop() {
             if !reached.insert(from.clone()) {
@@ -40,7 +40,7 @@ fn the_arrow_keys_reach_every_control() {
 #[test]
 fn a_gamepad_goes_from_the_menu_into_a_match_and_out() {
     use GamepadButton::{DPadDown, DPadRight, DPadUp, South, Start};
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     for button in [DPadUp, DPadUp, DPadRight, DPadDown, DPadDown, DPadDown, South, South] {
         game.tap_pad(button);
     }
@@ -73,7 +73,7 @@ fn a_finger_scrolls_a_page_without_pressing_and_taps_within_one_frame() {
 
 #[test]
 fn twenty_matches_leave_no_entities_behind() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     let mut counts = Vec::new();
     for mode in Mode::ALL.iter().copied().cycle().take(20) {
         game.practise(RoomOptions { mode, bots: 3, ..default() });
@@ -93,7 +93,7 @@ fn twenty_matches_leave_no_entities_behind() {
 
 #[test]
 fn a_still_screen_changes_no_text_and_no_layout() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     game.click("Settings");
     game.app.world_mut().resource_mut::<kickback::scene::Graphics>().draw = false;
     game.settle();

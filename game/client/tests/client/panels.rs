@@ -12,7 +12,7 @@ use kickback::{
 use kickback_protocol::{Arena, Mode, RoomOptions};
 use kickback_sim::Phase;
 
-use crate::driver::Game;
+use crate::driver::HeadlessGame;
 
 const WINDOWS: [(Vec2, Device); 6] = [
     (vec2(320.0, 568.0), Device::Touch),
@@ -24,7 +24,7 @@ const WINDOWS: [(Vec2, Device); 6] = [
 ];
 
 /// What must be seen: all of the table, or the player's character on the pitch.
-fn play(game: &Game) -> Vec<Vec3> {
+fn play(game: &HeadlessGame) -> Vec<Vec3> {
     let view = game.get::<Shown>().view.as_ref().unwrap();
     if view.scene.arena != Arena::Table {
         return vec![view.bodies[view.characters[0].body].pose.position.into()];
@@ -35,7 +35,7 @@ fn play(game: &Game) -> Vec<Vec3> {
 }
 
 /// The first thing that a panel or the scoreboard hides.
-fn hidden(game: &Game) -> Option<String> {
+fn hidden(game: &HeadlessGame) -> Option<String> {
     let (ui, rig) = (game.get::<Ui>(), game.get::<Rig>());
     let window = Rect::from_corners(Vec2::ZERO, game.size());
     let controls = || ui.plates(Layer::Hud).chain(ui.plates(Layer::Touch));
@@ -53,7 +53,7 @@ fn hidden(game: &Game) -> Option<String> {
 #[test]
 fn help_and_the_net_graph_leave_play_the_score_and_the_stick_clear_and_can_be_closed() {
     for arena in [Arena::Table, Arena::Pitch] {
-        let mut game = Game::new();
+        let mut game = HeadlessGame::new();
         game.practise(RoomOptions { arena, mode: Mode::Rollback, bots: 0, ..default() });
         game.until("end of the countdown", |game| {
             let playing = game.get::<Shown>().view.as_ref().unwrap().status.phase == Phase::Play;
@@ -82,15 +82,16 @@ fn help_and_the_net_graph_leave_play_the_score_and_the_stick_clear_and_can_be_cl
 
 #[test]
 fn the_help_on_the_table_says_what_the_aim_is() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     game.practise(RoomOptions { arena: Arena::Table, ..default() });
     assert!(game.shows("Knock numbered balls into the Orange goal. First to ten wins."));
 }
 
 #[test]
 fn a_new_match_starts_the_net_graph_afresh() {
-    let mut game = Game::new();
-    let worst = |game: &Game| game.get::<NetGraph>().round_trips().into_iter().fold(0.0, f32::max);
+    let mut game = HeadlessGame::new();
+    let worst =
+        |game: &HeadlessGame| game.get::<NetGraph>().round_trips().into_iter().fold(0.0, f32::max);
     game.practise(RoomOptions::default());
     (0..3).for_each(|_| game.tap_key(KeyCode::F4));
     game.until("plotted lag", |game| worst(game) > 100.0);

@@ -11,39 +11,39 @@ use kickback_protocol::{
 };
 use kickback_replay::{Ending, Recorder, Replay};
 
-use crate::driver::{Game, Home, launch, server};
+use crate::driver::{HeadlessGame, Home, launch, server};
 
 fn files(home: &Home, folder: &str) -> Vec<PathBuf> {
     fs::read_dir(home.path().join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
-fn until_play(game: &mut Game) {
+fn until_play(game: &mut HeadlessGame) {
     game.until("play", |game| game.get::<Shown>().view.as_ref().unwrap().status.clock > 20);
 }
 
 /// Opens the list, and waits until it shows `count` entries.
 #[track_caller]
-fn list(game: &mut Game, count: usize) {
+fn list(game: &mut HeadlessGame, count: usize) {
     game.click("Replays");
     game.until("entries", |game| listed(game).len() == count);
 }
 
 /// The files of the entries on this page.
-fn listed(game: &Game) -> Vec<String> {
+fn listed(game: &HeadlessGame) -> Vec<String> {
     let spots = game.get::<Ui>().spots().iter();
     let mut spots: Vec<_> = spots.filter(|spot| spot.id.starts_with("Save ")).collect();
     spots.sort_by(|a, b| a.rect.min.y.total_cmp(&b.rect.min.y));
     spots.iter().map(|spot| spot.id["Save ".len()..].to_owned()).collect()
 }
 
-fn until_viewer(game: &mut Game) {
+fn until_viewer(game: &mut HeadlessGame) {
     game.until("viewer", |game| game.app.world().contains_resource::<Playback>());
     game.settle();
 }
 
 /// Plays until just after the countdown, and closes the window.
 fn record(mode: Mode) -> (Home, PathBuf) {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     game.practise(RoomOptions { mode, bots: 3, ..default() });
     until_play(&mut game);
     let home = game.close();
@@ -74,7 +74,7 @@ fn the_viewer_pauses_steps_scrubs_and_changes_speed() {
     assert!(game.shows("Unfinished · Practice"), "{:?}", game.texts());
     game.tap_key(KeyCode::Enter);
     until_viewer(&mut game);
-    let tick = |game: &Game| game.get::<Shown>().view.as_ref().unwrap().tick.0;
+    let tick = |game: &HeadlessGame| game.get::<Shown>().view.as_ref().unwrap().tick.0;
     game.click("Step on");
     game.click("Time");
     let (middle, end) = (tick(&game), game.get::<Playback>().end() as u32);
@@ -136,7 +136,7 @@ fn a_folder_that_cannot_be_written_is_told_and_the_match_goes_on() {
 
 #[test]
 fn a_match_whose_start_another_window_deleted_is_stored_whole() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     game.practise(RoomOptions::default());
     until_play(&mut game);
     fs::remove_file(&files(&game.home, "replays")[0]).unwrap();
@@ -153,7 +153,7 @@ fn a_desync_saves_a_report() {
     let fault = Some("flip@40".parse().unwrap());
     let request = Request { room: launch.room.clone(), fault, ..default() };
     let faulty = Connection::open(launch.server.clone().unwrap(), request);
-    Game::new().until("room", |_| faulty.with(|client| client.lobby().is_some()));
+    HeadlessGame::new().until("room", |_| faulty.with(|client| client.lobby().is_some()));
     let mut game = Home::new().start(launch);
     game.until_text("desync report was saved");
     let report = Replay::open(&files(&game.home, "desyncs")[0]).unwrap();

@@ -6,10 +6,10 @@ use kickback_netcode::Stage;
 use kickback_protocol::{Arena, BotLevel, Command, RoomOptions, Team};
 use kickback_server::Embedded;
 
-use crate::driver::{Game, Home, launch, server};
+use crate::driver::{HeadlessGame, Home, launch, server};
 
 /// A player who does nothing, on the result screen of a one-second match against bots.
-fn lose_to_bots(server: &Embedded) -> Game {
+fn lose_to_bots(server: &Embedded) -> HeadlessGame {
     let mut game = Home::new().start(launch(server, Some("NOOK"), "Ann"));
     game.until_page("Lobby");
     let (arena, bot_level) = (Arena::Table, BotLevel::Hard);
@@ -22,7 +22,7 @@ fn lose_to_bots(server: &Embedded) -> Game {
 }
 
 /// The time and the scorer of each goal in the list.
-fn goal_lines(game: &mut Game) -> Vec<String> {
+fn goal_lines(game: &mut HeadlessGame) -> Vec<String> {
     let is_time = |text: &str| text.len() == "0:00".len() && text.contains(':');
     let texts = game.visible_texts();
     let goals = texts.array_windows().filter(|[time, _]| is_time(time));
@@ -68,7 +68,7 @@ fn a_server_that_stops_under_the_result_is_told_and_retry_opens_the_room_again()
 
 #[test]
 fn practice_without_bots_has_a_rematch() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     game.practise(RoomOptions { arena: Arena::Table, seconds: 1, bots: 3, ..default() });
     game.until_page("Result");
     let first = game.session().game.as_ref().unwrap().match_id;

@@ -8,14 +8,14 @@ use kickback_netcode::Stage;
 use kickback_protocol::{Arena, Mode, Team};
 use kickback_server::Embedded;
 
-use crate::driver::{Game, Home, launch, server};
+use crate::driver::{HeadlessGame, Home, launch, server};
 
 /// Two windows of one user, in a match.
-fn pair(launch: &Launch) -> [Game; 2] {
+fn pair(launch: &Launch) -> [HeadlessGame; 2] {
     let home = Home::new();
     let mut games = [(); 2].map(|()| home.start(launch.clone()));
     games.iter_mut().for_each(|game| game.click("Start Matchmaking"));
-    games.iter_mut().for_each(Game::until_playing);
+    games.iter_mut().for_each(HeadlessGame::until_playing);
     games
 }
 
@@ -135,7 +135,7 @@ fn retry_brings_players_together_again_after_the_server_stopped_in_their_match()
         game.settle();
         game.click("Ready");
     }
-    games.iter_mut().for_each(Game::until_playing);
+    games.iter_mut().for_each(HeadlessGame::until_playing);
 }
 
 #[test]

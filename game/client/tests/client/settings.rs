@@ -13,15 +13,15 @@ use kickback::{
 };
 use kickback_protocol::Name;
 
-use crate::driver::{Game, Home};
+use crate::driver::{HeadlessGame, Home};
 
-fn restart(game: Game) -> Game {
+fn restart(game: HeadlessGame) -> HeadlessGame {
     game.close().start(Launch::default())
 }
 
 #[test]
 fn settings_and_a_name_in_any_script_survive_a_restart() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     game.click("Settings");
     game.click("Name");
     game.write("  さくら  محمد!");
@@ -44,7 +44,7 @@ fn the_generated_name_stays_and_the_name_flag_does_not_replace_it() {
 
 #[test]
 fn a_keys_page_that_was_closed_while_it_waited_for_a_key_binds_none_later() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     for control in ["Settings", "Keys", "Jump"] {
         game.click(control);
     }
@@ -106,7 +106,7 @@ fn settings_that_cannot_be_read_are_left_alone() {
     assert_eq!(fs::read_dir(home.path()).unwrap().count(), 1);
 }
 
-fn change(game: &mut Game, change: impl FnOnce(&mut Settings)) {
+fn change(game: &mut HeadlessGame, change: impl FnOnce(&mut Settings)) {
     change(&mut game.app.world_mut().resource_mut::<Settings>());
 }
 
@@ -145,7 +145,7 @@ fn one_key_that_two_windows_bind_gets_one_action() {
 
 #[test]
 fn a_window_picks_up_what_another_changed_but_keeps_a_name_of_its_own() {
-    let home = Game::new().close();
+    let home = HeadlessGame::new().close();
     let [mut first, mut plain] = [(); 2].map(|()| home.start(Launch::default()));
     let mut named = home.start(Launch { name: Some(Name::new("Guest")), ..default() });
     change(&mut first, |settings| {
@@ -181,7 +181,7 @@ fn what_a_later_release_stored_is_never_overwritten() {
 
 #[test]
 fn practice_has_the_same_options_after_a_restart() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     game.click("Practice against bots");
     let untouched = game.texts();
     for control in ["Mode", "Arena", "Length", "Bots", "Bot skill", "Net rival"] {

@@ -6,11 +6,11 @@ use bevy::{prelude::*, time::TimeUpdateStrategy};
 use kickback::{controls::Hands, place::Overlay, session::Session, theme::Ui, toasts::Toasts};
 use kickback_protocol::RoomOptions;
 
-use crate::driver::{Game, Home, launch, server};
+use crate::driver::{HeadlessGame, Home, launch, server};
 
 /// In a match's menu, with frames of 10 ms however slow this machine is.
-fn in_the_menu() -> Game {
-    let mut game = Game::new();
+fn in_the_menu() -> HeadlessGame {
+    let mut game = HeadlessGame::new();
     game.practise(RoomOptions::default());
     game.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(10)));
     game.tap_key(KeyCode::Escape);
@@ -85,7 +85,7 @@ fn a_card_takes_the_press_from_a_slider_behind_it() {
 
 #[test]
 fn a_toast_takes_the_tap_from_a_button_behind_it_and_goes() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     game.resize(vec2(667.0, 375.0));
     let long = "A message that is long enough to hide a button. ".repeat(8);
     game.app.world_mut().resource_mut::<Toasts>().trouble(&long);

@@ -8,22 +8,22 @@ use bevy::{
 use kickback::{session::Choices, theme::Ui};
 use kickback_protocol::RoomOptions;
 
-use crate::driver::{Game, Home, launch, server};
+use crate::driver::{HeadlessGame, Home, launch, server};
 
 /// At the menu, with the caret after `name`.
-fn naming(name: &str) -> Game {
-    let mut game = Game::new();
+fn naming(name: &str) -> HeadlessGame {
+    let mut game = HeadlessGame::new();
     game.click("Name");
     game.write(name);
     game
 }
 
-fn name(game: &Game) -> &str {
+fn name(game: &HeadlessGame) -> &str {
     game.get::<Choices>().name.as_str()
 }
 
 /// All within one frame.
-fn chord(game: &mut Game, modifier: KeyCode, key: KeyCode) {
+fn chord(game: &mut HeadlessGame, modifier: KeyCode, key: KeyCode) {
     game.key(modifier, Pressed);
     game.key(key, Pressed);
     game.key(key, Released);
@@ -109,7 +109,7 @@ fn too_long_a_text_is_cut_to_what_fits() {
 
 #[test]
 fn a_name_typed_in_a_match_outlives_its_page() {
-    let mut game = Game::new();
+    let mut game = HeadlessGame::new();
     game.practise(RoomOptions::default());
     game.tap_key(KeyCode::Escape);
     game.click("Settings");

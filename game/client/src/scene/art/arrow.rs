@@ -55,8 +55,8 @@ pub fn paint(
 fn pointer() -> Model {
     let drop = |radius: f32, depth: f32, color: Color| {
         let mut drop = disc(radius, 20).painted(color).unlit();
-        let corners = [vec2(0.55, -0.83), vec2(1.8, 0.0), vec2(0.55, 0.83)];
-        drop.fan(corners.map(|corner| ((corner * radius).extend(0.0), color.into())));
+        let vertices = [vec2(0.55, -0.83), vec2(1.8, 0.0), vec2(0.55, 0.83)];
+        drop.fan(vertices.map(|vertex| ((vertex * radius).extend(0.0), color.into())));
         drop.at(Vec3::Z * depth)
     };
     [drop(1.35, -0.12, GOLD), drop(1.55, -0.16, INK)].into_iter().collect()

@@ -10,15 +10,15 @@ use crate::scene::{
     shapes::*,
 };
 
-/// A white ball with twelve dark patches, one at each corner of an icosahedron.
+/// A white ball with twelve dark patches, one at each vertex of an icosahedron.
 pub fn football(plain: bool) -> Model {
     let (sides, steps) = if plain { (16, 1) } else { (32, 3) };
     let mut ball = sphere(1.0, sides).painted(CHALK);
     let outline = ball.outline(0.055, INK);
     let patch = grid(steps, 5 * steps, |ring, step| {
-        let corner = |index: u32| Vec2::from_angle(index as f32 / 5.0 * TAU - FRAC_PI_2) * 0.36;
+        let vertex = |index: u32| Vec2::from_angle(index as f32 / 5.0 * TAU - FRAC_PI_2) * 0.36;
         let along = (step % steps) as f32 / steps as f32;
-        let edge = corner(step / steps).lerp(corner(step / steps + 1), along);
+        let edge = vertex(step / steps).lerp(vertex(step / steps + 1), along);
         Vertex::new((edge * ring as f32 / steps as f32).extend(0.0), Vec3::Z)
     });
     // Higher on the plain ball, whose flat patches would cut into it.

@@ -84,8 +84,8 @@ fn net(size: [f32; 3], color: Color) -> Model {
     let sheet = |corner: Vec3, across: Vec3, up: Vec3| {
         let mut sheet = Model::default();
         let mut strip = |from: Vec3, along: Vec3, wide: Vec3, color: Color| {
-            let corners = [from, from + along, from + along + wide, from + wide];
-            sheet.fan(corners.map(|corner| (corner, color.into())));
+            let vertices = [from, from + along, from + along + wide, from + wide];
+            sheet.fan(vertices.map(|vertex| (vertex, color.into())));
         };
         strip(corner, across, up, color.with_alpha(0.16));
         for (along, apart) in [(across, up), (up, across)] {

@@ -87,9 +87,9 @@ impl Chalk<'_> {
         level(at).with_y(tops.fold(0.0, f32::max) + 4.0 * COAT)
     }
 
-    fn patch<const N: usize>(&mut self, corners: [Vec2; N], color: Color) {
+    fn patch<const N: usize>(&mut self, vertices: [Vec2; N], color: Color) {
         let color = color.into();
-        self.sketch.fan(corners.map(|corner| (self.ground(corner), color)));
+        self.sketch.fan(vertices.map(|vertex| (self.ground(vertex), color)));
     }
 
     /// `turns` are where it starts and ends, as shares of a circle.
@@ -109,12 +109,12 @@ impl Chalk<'_> {
         if let Shape::Cuboid(_) = thing.shape {
             let axes = [Vec3::X, Vec3::Z].map(|axis| (thing.rotation * axis).xz());
             let side = if axes[0].length() > 0.7 { axes[0] } else { axes[1] };
-            let corner = side.normalize_or_zero().rotate(Vec2::splat(radius * 1.25));
-            let corners = [corner, corner.perp(), -corner, -corner.perp()];
-            self.patch(corners.map(|corner| at + corner), color);
+            let vertex = side.normalize_or_zero().rotate(Vec2::splat(radius * 1.25));
+            let vertices = [vertex, vertex.perp(), -vertex, -vertex.perp()];
+            self.patch(vertices.map(|vertex| at + vertex), color);
         } else {
-            let corner = |step| at + Vec2::from_angle(step as f32 / 12.0 * TAU) * radius * 1.08;
-            self.patch::<12>(std::array::from_fn(corner), color);
+            let vertex = |step| at + Vec2::from_angle(step as f32 / 12.0 * TAU) * radius * 1.08;
+            self.patch::<12>(std::array::from_fn(vertex), color);
         }
     }
 
@@ -136,10 +136,10 @@ impl Chalk<'_> {
             let (tip, sweep) = (vec2(distance, 0.0), vec2(-0.7, 1.0) * wing);
             let (left, right, thick) =
                 (tip + sweep, tip + sweep.with_y(-wing), Vec2::X * (0.12 + wing * 0.33));
-            let corners = [tip, left, left + thick, tip + thick, right + thick, right];
-            let corners = corners.map(|corner| at + aim.rotate(corner));
+            let vertices = [tip, left, left + thick, tip + thick, right + thick, right];
+            let vertices = vertices.map(|vertex| at + aim.rotate(vertex));
             let fade = 1.0 - 0.6 * distance / length.max(2.0);
-            self.patch(corners, color.with_alpha(fade * if ready { 0.85 } else { 0.2 }));
+            self.patch(vertices, color.with_alpha(fade * if ready { 0.85 } else { 0.2 }));
         }
     }
 }

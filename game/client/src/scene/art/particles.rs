@@ -175,8 +175,8 @@ impl Particle {
             Kind::Chip | Kind::Confetti => {
                 let spin = self.twist + self.age * 7.0;
                 let turn = Quat::from_euler(EulerRot::YXZ, self.twist * 5.0, spin, spin * 0.6);
-                let corners = [(1.0, 0.6), (-1.0, 0.6), (-1.0, -0.6), (1.0, -0.6)];
-                sketch.fan(corners.map(|(x, y)| (at + turn * vec3(x, y, 0.0) * size, color)));
+                let vertices = [(1.0, 0.6), (-1.0, 0.6), (-1.0, -0.6), (1.0, -0.6)];
+                sketch.fan(vertices.map(|(x, y)| (at + turn * vec3(x, y, 0.0) * size, color)));
             }
             Kind::Ring => {
                 let outer = self.size * (1.0 - 0.75 * (1.0 - done).powi(2));

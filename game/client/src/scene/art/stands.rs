@@ -51,7 +51,7 @@ fn bunting(from: Vec3, to: Vec3) -> Model {
     for flag in 0..FLAGS {
         let (left, right) = (hang(flag), hang(flag + 1));
         let tip = left.midpoint(right) - Vec3::Y * 0.95;
-        front.fan([left, tip, right].map(|corner| (corner, PARTY[flag % PARTY.len()].into())));
+        front.fan([left, tip, right].map(|vertex| (vertex, PARTY[flag % PARTY.len()].into())));
     }
     front.add(front.clone().inside_out());
     front

@@ -20,10 +20,10 @@ use crate::scene::{
     picture::{Instance, Layer, Picture},
 };
 
-/// `Frame` in `scene.wgsl`.
+/// What is the same for all of a picture: `Uniforms` in `scene.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Frame {
+struct Uniforms {
     clip_from_world: Mat4,
     shadow_from_world: Mat4,
     eye: Vec4,
@@ -50,9 +50,9 @@ pub struct Call {
 }
 
 pub struct Buffers {
-    frame_binding: BindGroup,
+    uniform_binding: BindGroup,
     pub calls: Vec<Call>,
-    frame: Buffer,
+    uniforms: Buffer,
     models: HashMap<usize, Sent>,
     instances: RawBufferVec<Instance>,
     sketch_vertices: RawBufferVec<Vertex>,
@@ -61,13 +61,17 @@ pub struct Buffers {
 
 impl Buffers {
     pub fn new(device: &RenderDevice, pipelines: &Pipelines) -> Buffers {
-        let frame =
-            fill(device, &[Frame::zeroed()], BufferUsages::UNIFORM | BufferUsages::COPY_DST);
-        let entries = BindGroupEntries::single(frame.as_entire_binding());
+        let uniforms =
+            fill(device, &[Uniforms::zeroed()], BufferUsages::UNIFORM | BufferUsages::COPY_DST);
+        let entries = BindGroupEntries::single(uniforms.as_entire_binding());
         Buffers {
-            frame_binding: device.create_bind_group("frame", &pipelines.frame_layout, &entries),
+            uniform_binding: device.create_bind_group(
+                "uniforms",
+                &pipelines.uniform_layout,
+                &entries,
+            ),
             calls: Vec::new(),
-            frame,
+            uniforms,
             models: HashMap::new(),
             instances: RawBufferVec::new(BufferUsages::VERTEX),
             sketch_vertices: RawBufferVec::new(BufferUsages::VERTEX),
@@ -79,7 +83,7 @@ impl Buffers {
     pub fn send(&mut self, device: &RenderDevice, queue: &RenderQueue, picture: &Picture) {
         let light = picture.light;
         let shadow_size = picture.quality.and_then(|quality| quality.shadow_size());
-        let frame = Frame {
+        let uniforms = Uniforms {
             clip_from_world: picture.clip_from_world,
             shadow_from_world: light.shadow_from_world,
             eye: picture.eye.extend(light.shadow_width),
@@ -88,7 +92,7 @@ impl Buffers {
             ambient: light.ambient,
             haze: light.haze,
         };
-        queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+        queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
 
         self.calls.clear();
         self.models.retain(|_, sent| Arc::strong_count(&sent.model) > 1);
@@ -124,7 +128,7 @@ impl Buffers {
     /// Makes `call` with the pipeline that `pass` has.
     pub fn draw<'a>(&'a self, pass: &mut TrackedRenderPass<'a>, call: &'a Call) {
         let Some(instances) = self.instances.buffer() else { return };
-        pass.set_bind_group(0, &self.frame_binding, &[]);
+        pass.set_bind_group(0, &self.uniform_binding, &[]);
         pass.set_vertex_buffer(0, call.vertices.slice(..));
         pass.set_vertex_buffer(1, instances.slice(..));
         pass.set_index_buffer(call.indices.slice(..), IndexFormat::Uint32);

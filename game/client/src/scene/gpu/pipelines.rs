@@ -19,7 +19,7 @@ pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 /// A pipeline for each way of drawing, and the layouts of what they read.
 pub struct Pipelines {
     pub made_for: (Quality, TextureFormat),
-    pub frame_layout: BindGroupLayout,
+    pub uniform_layout: BindGroupLayout,
     pub shadow_layout: BindGroupLayout,
     pub stretch_layout: BindGroupLayout,
     pub shadow: RenderPipeline,
@@ -31,9 +31,9 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &RenderDevice, quality: Quality, format: TextureFormat) -> Pipelines {
-        let frame = uniform_buffer_sized(false, None);
-        let frame = BindGroupLayoutEntries::single(ShaderStages::VERTEX_FRAGMENT, frame);
-        let frame_layout = device.create_bind_group_layout("frame", &frame);
+        let uniforms = uniform_buffer_sized(false, None);
+        let uniforms = BindGroupLayoutEntries::single(ShaderStages::VERTEX_FRAGMENT, uniforms);
+        let uniform_layout = device.create_bind_group_layout("uniforms", &uniforms);
         let sampled = |label, texture, kind| {
             let entries = (texture, sampler(kind));
             let entries = BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, entries);
@@ -46,19 +46,19 @@ impl Pipelines {
         let scene = compile(device, include_str!("scene.wgsl"));
         let plain = Recipe {
             shader: &scene,
-            layouts: &[&frame_layout],
+            layouts: &[&uniform_layout],
             buffers: &[VERTEX, INSTANCE],
-            corner: "unlit_corner",
+            vertex: "unlit_vertex",
             pixel: Some(("painted_pixel", format.into())),
             cull: Some(Face::Back),
             depth: Some((CompareFunction::Less, true)),
             samples: quality.samples(),
         };
         let opaque = match quality.shadow_size() {
-            None => Recipe { corner: "lit_corner", ..plain.clone() },
+            None => Recipe { vertex: "lit_vertex", ..plain.clone() },
             Some(_) => Recipe {
-                layouts: &[&frame_layout, &shadow_layout],
-                corner: "surface_corner",
+                layouts: &[&uniform_layout, &shadow_layout],
+                vertex: "surface_vertex",
                 pixel: Some(("lit_pixel", format.into())),
                 ..plain.clone()
             },
@@ -71,13 +71,13 @@ impl Pipelines {
             depth: Some((CompareFunction::Less, false)),
             ..plain.clone()
         };
-        let shadow = Recipe { corner: "shadow_corner", pixel: None, samples: 1, ..plain.clone() };
+        let shadow = Recipe { vertex: "shadow_vertex", pixel: None, samples: 1, ..plain.clone() };
         let stretch = Recipe {
             shader: &compile(device, include_str!("stretch.wgsl")),
             layouts: &[&stretch_layout],
             buffers: &[],
-            corner: "corner",
-            pixel: Some(("pixel", format.into())),
+            vertex: "stretch_vertex",
+            pixel: Some(("stretch_pixel", format.into())),
             cull: None,
             depth: None,
             samples: 1,
@@ -86,7 +86,7 @@ impl Pipelines {
             [opaque, ghost, soft, shadow, stretch].map(|recipe| recipe.build(device));
         Pipelines {
             made_for: (quality, format),
-            frame_layout,
+            uniform_layout,
             shadow_layout,
             stretch_layout,
             shadow,
@@ -143,7 +143,7 @@ struct Recipe<'a> {
     shader: &'a ShaderModule,
     layouts: &'a [&'a BindGroupLayout],
     buffers: &'a [RawVertexBufferLayout<'a>],
-    corner: &'a str,
+    vertex: &'a str,
     pixel: Option<(&'a str, ColorTargetState)>,
     cull: Option<Face>,
     /// The depth test, and whether depth is written.
@@ -158,11 +158,11 @@ impl Recipe<'_> {
         let (pixel, target) = self.pixel.unzip();
         let targets = [target];
         device.create_render_pipeline(&RawRenderPipelineDescriptor {
-            label: Some(self.corner),
+            label: Some(self.vertex),
             layout: Some(&device.create_pipeline_layout(&layout)),
             vertex: RawVertexState {
                 module: self.shader,
-                entry_point: Some(self.corner),
+                entry_point: Some(self.vertex),
                 compilation_options: default(),
                 buffers: self.buffers,
             },

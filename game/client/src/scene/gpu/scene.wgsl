@@ -1,7 +1,7 @@
-// All of the scene's shading. `light` runs for each corner on the lowest quality and for each
+// All of the scene's shading. `light` runs for each vertex on the lowest quality and for each
 // pixel above it.
 
-struct Frame {
+struct Uniforms {
     clip_from_world: mat4x4f,
     shadow_from_world: mat4x4f,
     // w: the width of the shadow map, in metres.
@@ -13,7 +13,7 @@ struct Frame {
     haze: vec4f,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(0) var<uniform> uniforms: Uniforms;
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 
@@ -23,7 +23,7 @@ const HAZE_END = 300.0;
 // A surface looks for its shadow this many texel widths above itself, so as not to find itself.
 const SHADOW_LIFT = 1.5;
 
-struct Corner {
+struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) color: vec4f,
@@ -35,32 +35,32 @@ struct Corner {
     @location(7) tint: vec4f,
 }
 
-fn place(corner: Corner, local: vec4f) -> vec3f {
-    return vec3(dot(corner.x, local), dot(corner.y, local), dot(corner.z, local));
+fn place(vertex: Vertex, local: vec4f) -> vec3f {
+    return vec3(dot(vertex.x, local), dot(vertex.y, local), dot(vertex.z, local));
 }
 
-fn paint(corner: Corner) -> vec4f {
-    return corner.color * mix(vec4(1.0), corner.tint, corner.tinted_and_gloss.x);
+fn paint(vertex: Vertex) -> vec4f {
+    return vertex.color * mix(vec4(1.0), vertex.tint, vertex.tinted_and_gloss.x);
 }
 
 // Warm sun over cool shade, with a soft edge between them as in a cartoon.
 fn light(color: vec3f, gloss: f32, position: vec3f, raw_normal: vec3f, sunlit: f32) -> vec3f {
     let size = dot(raw_normal, raw_normal);
     let normal = raw_normal * inverseSqrt(max(size, 1e-12));
-    let to_eye = normalize(frame.eye.xyz - position);
+    let to_eye = normalize(uniforms.eye.xyz - position);
 
-    let facing = dot(normal, frame.to_sun.xyz);
+    let facing = dot(normal, uniforms.to_sun.xyz);
     let sun = smoothstep(0.0, 0.22, facing) * (0.72 + 0.36 * facing) * sunlit;
     // Upright faces get light thrown back by the ground, so the view into the sun is not gloomy.
-    let bounce = frame.sun.rgb * 0.42 * (1.0 - abs(normal.y)) * (1.0 - 0.8 * sun);
-    let ambient = frame.ambient.rgb * (0.95 + 0.14 * normal.y + 0.06 * normal.z) + bounce;
-    let glint = smoothstep(0.975, 0.985, dot(normal, normalize(to_eye + frame.to_sun.xyz)));
+    let bounce = uniforms.sun.rgb * 0.42 * (1.0 - abs(normal.y)) * (1.0 - 0.8 * sun);
+    let ambient = uniforms.ambient.rgb * (0.95 + 0.14 * normal.y + 0.06 * normal.z) + bounce;
+    let glint = smoothstep(0.975, 0.985, dot(normal, normalize(to_eye + uniforms.to_sun.xyz)));
     let rim = 1.0 - smoothstep(0.2, 0.45, dot(normal, to_eye));
     let shine = gloss * (0.55 * glint * sunlit + 0.14 * rim);
 
-    let lit = color * (ambient + frame.sun.rgb * sun) + shine * frame.haze.rgb;
+    let lit = color * (ambient + uniforms.sun.rgb * sun) + shine * uniforms.haze.rgb;
     let haze = saturate((length(position) - HAZE_START) / (HAZE_END - HAZE_START));
-    return select(color, mix(lit, frame.haze.rgb, haze), size > 1e-12);
+    return select(color, mix(lit, uniforms.haze.rgb, haze), size > 1e-12);
 }
 
 struct Painted {
@@ -69,18 +69,18 @@ struct Painted {
 }
 
 @vertex
-fn lit_corner(corner: Corner) -> Painted {
-    let position = place(corner, vec4(corner.position, 1.0));
-    let normal = place(corner, vec4(corner.normal, 0.0));
-    let color = paint(corner);
+fn lit_vertex(vertex: Vertex) -> Painted {
+    let position = place(vertex, vec4(vertex.position, 1.0));
+    let normal = place(vertex, vec4(vertex.normal, 0.0));
+    let color = paint(vertex);
     let lit = light(color.rgb, 0.0, position, normal, 1.0);
-    return Painted(frame.clip_from_world * vec4(position, 1.0), vec4(lit, color.a));
+    return Painted(uniforms.clip_from_world * vec4(position, 1.0), vec4(lit, color.a));
 }
 
 @vertex
-fn unlit_corner(corner: Corner) -> Painted {
-    let position = place(corner, vec4(corner.position, 1.0));
-    return Painted(frame.clip_from_world * vec4(position, 1.0), paint(corner));
+fn unlit_vertex(vertex: Vertex) -> Painted {
+    let position = place(vertex, vec4(vertex.position, 1.0));
+    return Painted(uniforms.clip_from_world * vec4(position, 1.0), paint(vertex));
 }
 
 @fragment
@@ -97,14 +97,14 @@ struct Surface {
 }
 
 @vertex
-fn surface_corner(corner: Corner) -> Surface {
-    let position = place(corner, vec4(corner.position, 1.0));
-    let normal = place(corner, vec4(corner.normal, 0.0));
-    let lift = normal / max(length(normal), 1e-6) * frame.to_sun.w * frame.eye.w * SHADOW_LIFT;
-    let shadow = frame.shadow_from_world * vec4(position + lift, 1.0);
+fn surface_vertex(vertex: Vertex) -> Surface {
+    let position = place(vertex, vec4(vertex.position, 1.0));
+    let normal = place(vertex, vec4(vertex.normal, 0.0));
+    let lift = normal / max(length(normal), 1e-6) * uniforms.to_sun.w * uniforms.eye.w * SHADOW_LIFT;
+    let shadow = uniforms.shadow_from_world * vec4(position + lift, 1.0);
     return Surface(
-        frame.clip_from_world * vec4(position, 1.0),
-        vec4(paint(corner).rgb, corner.tinted_and_gloss.y),
+        uniforms.clip_from_world * vec4(position, 1.0),
+        vec4(paint(vertex).rgb, vertex.tinted_and_gloss.y),
         position,
         normal,
         vec3(shadow.xy * vec2(0.5, -0.5) + 0.5, shadow.z),
@@ -112,7 +112,7 @@ fn surface_corner(corner: Corner) -> Surface {
 }
 
 fn shadow_tap(at: vec3f, texels: vec2f) -> f32 {
-    let uv = at.xy + texels * frame.to_sun.w;
+    let uv = at.xy + texels * uniforms.to_sun.w;
     return textureSampleCompareLevel(shadow_map, shadow_sampler, uv, at.z);
 }
 
@@ -127,6 +127,6 @@ fn lit_pixel(surface: Surface) -> @location(0) vec4f {
 }
 
 @vertex
-fn shadow_corner(corner: Corner) -> @builtin(position) vec4f {
-    return frame.shadow_from_world * vec4(place(corner, vec4(corner.position, 1.0)), 1.0);
+fn shadow_vertex(vertex: Vertex) -> @builtin(position) vec4f {
+    return uniforms.shadow_from_world * vec4(place(vertex, vec4(vertex.position, 1.0)), 1.0);
 }
