@@ -4,7 +4,8 @@
 
 use std::fmt::Debug;
 
-use kickback_protocol::{ClientMessage, Codec, Message, ServerMessage};
+use kickback_protocol::{Codec, Message};
+use kickback_sim::{ClientMessage, ServerMessage};
 
 /// Where to cut into a body, how much to take out, and what to put in.
 type Damage<'a> = (u8, u8, &'a [u8]);

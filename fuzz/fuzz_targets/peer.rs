@@ -5,16 +5,18 @@
 
 use std::{iter, time::Duration};
 
-use kickback_netcode::{Client, Incoming, Request};
+use kickback_netcode::{Client, Request, transport::Incoming};
 use kickback_protocol::*;
-use kickback_relay::{ConnId, Output, Room};
+use kickback_relay::{ConnId, Output, Room, RoomConfig};
+use kickback_sim::{Arena, Buttons, Input, MatchOptions, ServerMessage, World};
 
 /// A client in seat 0 of a match that has just started, and the match's epoch.
-fn playing() -> (Client, u32) {
-    let options = RoomOptions { mode: Mode::Rollback, arena: Arena::Table, ..Default::default() };
+fn playing() -> (Client<World>, u32) {
+    let settings = MatchOptions { arena: Arena::Table, ..Default::default() };
+    let options = RoomOptions { mode: Mode::Rollback, settings, ..Default::default() };
     let join = MatchmakingRequest { options, players: 3, ..Default::default() };
     let (code, now) = (RoomCode::generate(0), Duration::ZERO);
-    let mut room = Room::new(code.clone(), Default::default(), [0; 32]);
+    let mut room = Room::new(code.clone(), RoomConfig::of::<World>().into(), [0; 32]);
     (0..3).for_each(|conn| room.join(ConnId(conn), Codec::Compact, join.clone(), now));
 
     let mut client = Client::new(Request { room: Some(code), join, ..Request::default() }, 0);
@@ -41,8 +43,8 @@ fn bytes(datagram: Datagram, epoch: u32) -> Vec<u8> {
         let input = Input { move_x, move_z, aim: aim as u8, buttons: Buttons(buttons as u8) };
         Run((ticks % 40).into(), input)
     };
-    let packet = datagram.map(|(depth, ack, from, runs)| Packet {
-        epoch: Packet::tag(epoch),
+    let packet = datagram.map(|(depth, ack, from, runs)| Packet::<World> {
+        epoch: Packet::<World>::tag(epoch),
         hears_direct: depth % 2 == 0,
         depth,
         ack: Tick(ack.into()),
@@ -55,7 +57,7 @@ fn bytes(datagram: Datagram, epoch: u32) -> Vec<u8> {
 libfuzzer_sys::fuzz_target!(|datagrams: Vec<(u8, u8, Datagram)>| {
     let ((mut client, epoch), mut now) = (playing(), Duration::ZERO);
     for (sender, wait_ms, datagram) in datagrams.into_iter().take(32) {
-        let sender = Seat::ALL[usize::from(sender % 4)];
+        let sender = Seat(sender % 4);
         client.deliver(Incoming::Datagram(sender, bytes(datagram, epoch)), now);
         now += Duration::from_millis(wait_ms.into());
         client.update(now);

@@ -12,29 +12,52 @@ use std::{
 
 use kickback_protocol::*;
 use kickback_relay::{ConnId, Job, Output, Room, RoomConfig};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-const RULES: Rules = Rules { fingerprint: Hex64(0), start: |_| Box::new(Counter(0)) };
 const TRUE_SCORE: [u8; 2] = [1, 0];
 
 /// A game that only counts its ticks, so that the truth about each is known without a log.
+#[derive(Clone, Serialize)]
 struct Counter(u32);
 
-impl Simulation for Counter {
-    fn step(&mut self, _: &Step) {
+impl Game for Counter {
+    type Settings = ();
+    type Input = u8;
+    type Score = [u8; 2];
+    type StandIn = ();
+    const NAME: &str = "counter";
+    const FINGERPRINT: Hex64 = Hex64(0);
+    const SEATS: usize = 12;
+    const TEAMS: &[&str] = &["a", "b"];
+    const LONGEST_MATCH: Duration = Duration::from_secs(300);
+    const STEPS_WHEN_OVER: bool = true;
+    const RESTARTS: bool = true;
+
+    fn new(_: &(), _: u64) -> Counter {
+        Counter(0)
+    }
+
+    fn step(&mut self, _: &Step<Counter>) {
         self.0 += 1;
     }
 
-    fn summary(&self) -> Summary {
-        let over = self.0 >= 8 * HASH_INTERVAL;
-        Summary { hash: Hex64(self.0.into()), score: TRUE_SCORE, clock: self.0, over }
+    fn score(&self) -> [u8; 2] {
+        TRUE_SCORE
+    }
+
+    fn is_over(&self) -> bool {
+        self.0 >= 8 * HASH_INTERVAL
+    }
+
+    fn with_press(held: u8, press: u8) -> u8 {
+        held & 0x0f | press & 0xf0
     }
 }
 
 /// Read with postcard, so that the fuzzer's bytes become messages as the compact codec's do.
 #[derive(Deserialize)]
 enum Act {
-    Join(MatchmakingRequest),
+    Join(MatchmakingRequest<Counter>),
     Play(Mode, bool),
     /// With one of the tokens that the room has given out.
     ComeBack(u8, Option<u32>, Option<Reconnect>),
@@ -43,19 +66,19 @@ enum Act {
     Drain,
     /// Runs the referee's oldest job for at most this many more hashed ticks, and hands it back.
     Simulate(u8),
-    Command(Command),
+    Command(Command<Counter>),
     Ping(Ping),
     Fetch(FetchLog),
-    Input(PlayerInput),
-    Hash(StateHash),
+    Input(PlayerInput<Counter>),
+    Hash(StateHash<Counter>),
     /// A report that counts: for a hashed tick, in the member's round. It is true, or has this
     /// false hash and says whether the match is over.
     Claim(u8, Option<(u8, bool)>),
-    Inputs(OwnInputs),
+    Inputs(OwnInputs<Counter>),
     /// Neutral inputs for this many ticks, from the end of the log.
     KeepUp(u8),
-    Report(EpochReport),
-    Witness(EpochReport),
+    Report(EpochReport<Counter>),
+    Witness(EpochReport<Counter>),
     Forward(Forward),
     /// Everyone plays to the next hashed tick and reports it, which a fuzzer would rarely get right.
     /// Each bit makes one member lie.
@@ -63,17 +86,19 @@ enum Act {
 }
 
 struct Harness {
-    room: Room,
+    room: Room<Counter>,
     now: Duration,
     /// The open connections, each with the round that it was last told.
     open: BTreeMap<u64, u32>,
     arrivals: u64,
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<Job<Counter>>,
     /// What the room has announced, which a fuzzer could not guess.
     tokens: Vec<Token>,
     epoch: u32,
     /// Whether any member may have reported something untrue.
     lied: bool,
+    /// That of the members who play.
+    fingerprint: Hex64,
 }
 
 impl Harness {
@@ -81,9 +106,9 @@ impl Harness {
         let member = self.open.iter().nth(usize::from(who) % self.open.len().max(1));
         let (&conn, &round) = member.unwrap_or((&0, &0));
         let (conn, epoch) = (ConnId(conn), self.epoch);
-        let fingerprint = Some(RULES.fingerprint);
+        let fingerprint = Some(self.fingerprint);
         let game = MatchmakingRequest { fingerprint, ..Default::default() };
-        let message: ClientMessage = match act {
+        let message: ClientMessage<Counter> = match act {
             Act::Join(request) => return self.join(request),
             Act::Play(mode, strict) => {
                 let options = RoomOptions { mode, strict, ..Default::default() };
@@ -109,7 +134,12 @@ impl Harness {
             }
             Act::Claim(number, lie) => {
                 let tick = u32::from(number) * HASH_INTERVAL;
-                let mut state = Counter(tick).summary();
+                let mut state = Summary {
+                    hash: Counter(tick).hash(),
+                    score: TRUE_SCORE,
+                    clock: 0,
+                    over: Counter(tick).is_over(),
+                };
                 if let Some((hash, over)) = lie {
                     state = Summary { hash: Hex64(hash.into()), over, ..Summary::default() };
                     self.lied = true;
@@ -119,7 +149,7 @@ impl Harness {
             Act::Inputs(batch) => OwnInputs { epoch: batch.epoch ^ epoch, ..batch }.into(),
             Act::KeepUp(ticks) => {
                 let from = self.room.log().map_or(Tick(0), Log::end);
-                let inputs = Span { from, runs: vec![Run(ticks.into(), Input::NEUTRAL)] };
+                let inputs = Span { from, runs: vec![Run(ticks.into(), 0)] };
                 OwnInputs { epoch, inputs, missing: Vec::new() }.into()
             }
             Act::Report(report) => EpochReport { epoch: report.epoch ^ epoch, ..report }.into(),
@@ -131,7 +161,7 @@ impl Harness {
         self.room.receive(conn, message, self.now);
     }
 
-    fn join(&mut self, request: MatchmakingRequest) {
+    fn join(&mut self, request: MatchmakingRequest<Counter>) {
         self.arrivals += 1;
         self.open.insert(self.arrivals, 0);
         self.room.join(ConnId(self.arrivals), Codec::Compact, request, self.now);
@@ -144,7 +174,7 @@ impl Harness {
 
     fn play_on(&mut self, liars: u8) {
         let members = 0..self.open.len().min(8) as u8;
-        self.wait(TICK * HASH_INTERVAL);
+        self.wait(Counter::TICK * HASH_INTERVAL);
         for who in members.clone() {
             self.check_output();
             self.act(who, Act::KeepUp(HASH_INTERVAL as u8));
@@ -190,10 +220,10 @@ impl Harness {
         }
         let census = self.room.census();
         assert_eq!(census.players + census.spectators, self.open.len());
-        assert!(self.room.log().is_none_or(|log| log.end() <= MAX_TICK));
+        assert!(self.room.log().is_none_or(|log| log.end() <= Counter::MAX_TICK));
     }
 
-    fn read(&mut self, conn: ConnId, message: ServerMessage) {
+    fn read(&mut self, conn: ConnId, message: ServerMessage<Counter>) {
         let round = self.open.get_mut(&conn.0).expect("the connection is open");
         match message {
             ServerMessage::Welcome(welcome) => self.tokens.push(welcome.token),
@@ -219,8 +249,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     };
     let code = if is_quick { RoomCode::generate_quick(0) } else { RoomCode::generate(0) };
-    let (rules, seat_kept) = (has_rules.then_some(RULES), Duration::from_secs(2));
-    let config = RoomConfig { rules, seat_kept, max_spectators: 2, ..RoomConfig::default() };
+    let seat_kept = Duration::from_secs(2);
+    let config = RoomConfig { seat_kept, max_spectators: 2, ..RoomConfig::of::<Counter>() };
     let mut harness = Harness {
         room: Room::new(code, Arc::new(config), [0; 32]),
         now: Duration::ZERO,
@@ -229,6 +259,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         jobs: VecDeque::new(),
         tokens: Vec::new(),
         epoch: 0,
+        fingerprint: if has_rules { Counter::FINGERPRINT } else { Hex64(1) },
         lied: false,
     };
     while let Ok(((who, act), after)) = postcard::take_from_bytes(rest) {

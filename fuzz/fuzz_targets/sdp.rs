@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use kickback_netcode::clean_signal;
+use kickback_netcode::transport::clean_signal;
 use matchbox_socket::PeerSignal;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

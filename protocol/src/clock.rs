@@ -1,18 +1,10 @@
 //! The two units of match time: the simulation's tick and the lockstep frame.
 
-use std::{fmt, ops, time::Duration};
+use std::{fmt, ops};
 
 use serde::{Deserialize, Serialize};
 
-/// Simulation steps in a second, in both modes.
-pub const TICKS_PER_SECOND: u32 = 60;
-/// The length of a tick.
-pub const TICK: Duration = Duration::from_nanos(16_666_667);
-/// The length of a lockstep frame: two ticks.
-pub const FRAME: Duration = TICK.saturating_mul(2);
-/// No match outlasts five minutes, which bounds its log and the time to catch up with it.
-pub const MAX_TICK: Tick = Tick(18_000);
-/// Players report a hash every this many ticks: twice a second.
+/// Players report a hash every this many ticks.
 pub const HASH_INTERVAL: u32 = 30;
 
 /// A count of simulation steps. Entry `t` of the log takes the world from tick `t` to `t + 1`.

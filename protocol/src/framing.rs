@@ -57,10 +57,10 @@ pub(crate) fn frame(tag: u8, body: &impl Serialize, codec: Codec) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(64);
     bytes.extend([0, 0, 0, 0, tag]);
     let written = match codec {
-        Codec::Json => serde_json::to_writer(&mut bytes, body).is_ok(),
-        Codec::Compact => postcard::to_io(body, &mut bytes).is_ok(),
+        Codec::Json => serde_json::to_writer(&mut bytes, body).map_err(|error| error.to_string()),
+        Codec::Compact => postcard::to_io(body, &mut bytes).map(drop).map_err(|e| e.to_string()),
     };
-    assert!(written, "messages are plain data, and a Vec takes any write");
+    written.expect("a game's settings are a struct or `()`, and all of its data is plain");
     let length = (bytes.len() - HEADER) as u32;
     bytes[..4].copy_from_slice(&length.to_le_bytes());
     bytes
@@ -76,47 +76,45 @@ pub(crate) fn unframe(bytes: &[u8]) -> Result<(u8, &[u8]), DecodeError> {
     Ok((*tag, body))
 }
 
-pub(crate) fn parse<T: DeserializeOwned>(
-    message: &'static str,
-    body: &[u8],
-    codec: Codec,
-) -> Result<T, DecodeError> {
+pub(crate) fn parse<T: DeserializeOwned>(body: &[u8], codec: Codec) -> Result<T, String> {
     let parsed = match codec {
         Codec::Json => serde_json::from_slice(body).map_err(|error| error.to_string()),
         Codec::Compact => postcard::from_bytes(body).map_err(|error| error.to_string()),
     };
     // The JSON parser quotes what it was sent, which may be long.
-    parsed.map_err(|cause| DecodeError::Body { message, cause: cause.chars().take(200).collect() })
+    parsed.map_err(|cause| cause.chars().take(200).collect())
 }
 
 /// Declares the messages of one direction. Each variant is named after its body's type.
 macro_rules! messages {
-    ($(#[$doc:meta])* $name:ident { $($tag:literal => $body:ident,)+ }) => {
+    ($(#[$doc:meta])* $name:ident { $($tag:literal => $body:ident $(<$game:ident>)?,)+ }) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq)]
-        pub enum $name {
-            $(#[doc = concat!("Tag ", $tag, ".")] $body($body),)+
+        #[derive_where::derive_where(Clone, Debug, PartialEq)]
+        pub enum $name<G: Game> {
+            $(#[doc = concat!("Tag ", $tag, ".")] $body($body $(<$game>)?),)+
         }
 
-        $(impl From<$body> for $name {
-            fn from(body: $body) -> $name {
+        $(impl<G: Game> From<$body $(<$game>)?> for $name<G> {
+            fn from(body: $body $(<$game>)?) -> Self {
                 $name::$body(body)
             }
         })+
 
-        impl $crate::Message for $name {
+        impl<G: Game> $crate::Message for $name<G> {
             fn encode(&self, codec: $crate::Codec) -> Vec<u8> {
                 match self {
                     $($name::$body(body) => $crate::framing::frame($tag, body, codec),)+
                 }
             }
 
-            fn decode(bytes: &[u8], codec: $crate::Codec) -> Result<$name, $crate::DecodeError> {
+            fn decode(bytes: &[u8], codec: $crate::Codec) -> Result<Self, $crate::DecodeError> {
                 let (tag, body) = $crate::framing::unframe(bytes)?;
-                match tag {
-                    $($tag => $crate::framing::parse(stringify!($body), body, codec).map($name::$body),)+
-                    _ => Err($crate::DecodeError::Tag(tag)),
-                }
+                let (message, parsed) = match tag {
+                    $($tag => (stringify!($body), $crate::framing::parse(body, codec).map($name::$body)),)+
+                    _ => return Err($crate::DecodeError::Tag(tag)),
+                };
+                let checked = parsed.and_then(|parsed| parsed.check_seats().map(|()| parsed));
+                checked.map_err(|cause| $crate::DecodeError::Body { message, cause })
             }
         }
     };

@@ -1,4 +1,4 @@
-//! Seats, teams and the identifiers that travel as hexadecimal text.
+//! Seats, and the identifiers that travel as hexadecimal text.
 
 use std::{fmt, str::FromStr};
 
@@ -6,35 +6,21 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::ParseError;
 
-/// The most players in a match.
-pub const MAX_SEATS: usize = 8;
-
-/// A place in a match, from 0 to 7. One that is out of range cannot be decoded.
+/// A place in a match, counted from 0. No decoded message names one that its game does not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "u8", into = "u8")]
-pub struct Seat(u8);
+pub struct Seat(pub u8);
 
 impl Seat {
-    /// Every seat, in order.
-    pub const ALL: [Seat; MAX_SEATS] =
-        [Seat(0), Seat(1), Seat(2), Seat(3), Seat(4), Seat(5), Seat(6), Seat(7)];
+    /// The first `count` seats, in order.
+    pub fn first(
+        count: usize,
+    ) -> impl DoubleEndedIterator<Item = Seat> + ExactSizeIterator + Clone {
+        (0..count as u8).map(Seat)
+    }
 
-    /// The seat's place in an array of [`MAX_SEATS`].
+    /// The seat's place in a list with an entry for each.
     pub const fn index(self) -> usize {
         self.0 as usize
-    }
-
-    /// Seats alternate between the teams, so filling them in order keeps the teams even.
-    pub const fn team(self) -> Team {
-        if self.0.is_multiple_of(2) { Team::Blue } else { Team::Orange }
-    }
-}
-
-impl TryFrom<u8> for Seat {
-    type Error = ParseError;
-    fn try_from(index: u8) -> Result<Seat, ParseError> {
-        let seat = Seat::ALL.get(usize::from(index));
-        seat.copied().ok_or_else(|| ParseError(format!("seat {index} is not from 0 to 7")))
     }
 }
 
@@ -47,30 +33,6 @@ impl From<Seat> for u8 {
 impl fmt::Display for Seat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-/// One of the two sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Team {
-    /// Even seats; first in a score.
-    Blue,
-    /// Odd seats; second in a score.
-    Orange,
-}
-
-impl Team {
-    /// The team's place in a score.
-    pub const fn index(self) -> usize {
-        self as usize
-    }
-
-    /// The opponents.
-    pub const fn other(self) -> Team {
-        match self {
-            Team::Blue => Team::Orange,
-            Team::Orange => Team::Blue,
-        }
     }
 }
 

@@ -1,69 +1,95 @@
 //! The match log. With the settings it is all that reaches the world:
 //! `world(t) = simulate(settings, log[..t])`.
 
+use derive_where::derive_where;
 use serde::{Deserialize, Serialize};
-use siphasher::sip::SipHasher13;
 
-use crate::{BotLevel, HASH_INTERVAL, Hex64, Input, MAX_SEATS, MAX_TICK, Seat, Span, Tick, Track};
+use crate::{Game, GameExt, HASH_INTERVAL, Hex64, Seat, Span, Tick, Track, hash_of};
 
-/// The longest [`LogChunk`] that a room sends: 20 s, so at most 48 KB in the compact codec.
+/// The longest [`LogChunk`] that a room sends.
 pub const MAX_CHUNK_TICKS: u32 = 1200;
 
 /// A rare change that is not an input. It applies before its tick's inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Event {
-    /// A player controls the seat. Its character appears if it had none.
+#[derive_where(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub enum Event<G: Game> {
+    /// A player controls the seat: a newcomer, or one who is back. After a reconnect it may come
+    /// for a seat that was taken already.
     SeatTaken(Seat),
-    /// A bot inside the simulation controls the seat. Its character appears if it had none.
-    SeatToBot(Seat, BotLevel),
-    /// The seat's character leaves the world.
+    /// The seat is in the match, but nobody controls it, and its input is the default. Its player is
+    /// away, or the room has filled it. It may never have been taken. A game can let a bot play it.
+    #[serde(rename = "SeatToBot")]
+    SeatAbsent(Seat, G::StandIn),
+    /// The seat leaves the match.
     SeatFreed(Seat),
-    /// The world is built anew for a kick-off, so that peers that disagreed agree again.
+    /// The state is to be built anew, so that players who disagreed agree again. Only a game that
+    /// [asks for it](Game::RESTARTS) gets this.
     Restart {
         /// The last agreed score.
-        score: [u8; 2],
-        /// The last agreed match clock: ticks played.
+        score: G::Score,
+        /// The game's [clock](Game::clock) then.
         clock: u32,
     },
 }
 
-/// One entry of the log: all that the world needs for one tick.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Step {
-    /// Each seat's input; neutral for seats that no player controls.
-    pub inputs: [Input; MAX_SEATS],
-    /// Usually none.
-    pub events: Vec<Event>,
+impl<G: Game> Event<G> {
+    /// The seat that it is about.
+    pub fn seat(&self) -> Option<Seat> {
+        match *self {
+            Event::SeatTaken(seat) | Event::SeatAbsent(seat, _) | Event::SeatFreed(seat) => {
+                Some(seat)
+            }
+            Event::Restart { .. } => None,
+        }
+    }
 }
 
-impl Step {
+/// One entry of the log: all that the game gets for one tick.
+#[derive_where(Clone, Debug, PartialEq, Eq)]
+pub struct Step<G: Game> {
+    /// One for each of the game's seats, in order. It is the default unless a player controls it.
+    pub inputs: Vec<G::Input>,
+    /// Usually none.
+    pub events: Vec<Event<G>>,
+}
+
+impl<G: Game> Step<G> {
     /// The next tick if nobody does anything new.
-    pub fn held(&self) -> Step {
-        Step { inputs: self.inputs.map(Input::held), events: Vec::new() }
+    pub fn held(&self) -> Self {
+        Step { inputs: self.inputs.iter().copied().map(G::held).collect(), events: Vec::new() }
+    }
+}
+
+impl<G: Game> Default for Step<G> {
+    fn default() -> Self {
+        Step { inputs: vec![G::Input::default(); G::SEATS], events: Vec::new() }
     }
 }
 
 /// A stretch of the log that can be read without what came before it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LogChunk {
+#[derive_where(Clone, Debug, PartialEq, Eq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct LogChunk<G: Game> {
     /// The first tick.
     pub from: Tick,
     /// The tick after the last.
     pub to: Tick,
     /// The inputs of each seat that was not neutral throughout.
-    pub inputs: Vec<(Seat, Span)>,
+    pub inputs: Vec<(Seat, Span<G>)>,
     /// The events, in order.
-    pub events: Vec<(Tick, Event)>,
+    pub events: Vec<(Tick, Event<G>)>,
 }
 
-impl LogChunk {
+impl<G: Game> LogChunk<G> {
     /// The entry for each tick from `from` to `to`, or `None` if the chunk is not well formed.
-    pub fn steps(&self) -> Option<Vec<Step>> {
+    pub fn steps(&self) -> Option<Vec<Step<G>>> {
         let ordered = self.events.is_sorted_by_key(|event| event.0);
-        if self.from > self.to || self.to > MAX_TICK || !ordered {
+        if self.from > self.to || self.to > G::MAX_TICK || !ordered || self.check_seats().is_err() {
             return None;
         }
-        let tracks = std::array::from_fn(|_| Track::starting_at(self.from));
+        let tracks = vec![Track::starting_at(self.from); G::SEATS];
         let mut log = Log { tracks, events: self.events.clone(), checksums: Vec::new() };
         for (seat, span) in &self.inputs {
             log.tracks[seat.index()].extend(span, self.to).then_some(())?;
@@ -73,15 +99,21 @@ impl LogChunk {
 }
 
 /// Every confirmed input and event of a match so far.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Log {
-    tracks: [Track; MAX_SEATS],
-    events: Vec<(Tick, Event)>,
+#[derive_where(Clone, Debug, PartialEq, Eq)]
+pub struct Log<G: Game> {
+    tracks: Vec<Track<G>>,
+    events: Vec<(Tick, Event<G>)>,
     /// One for each hashed tick. Each covers the one before it, and the entries since.
     checksums: Vec<Hex64>,
 }
 
-impl Log {
+impl<G: Game> Default for Log<G> {
+    fn default() -> Self {
+        Log { tracks: vec![Track::default(); G::SEATS], events: Vec::new(), checksums: Vec::new() }
+    }
+}
+
+impl<G: Game> Log<G> {
     /// The number of entries, which is the tick that the world reaches with them.
     pub fn end(&self) -> Tick {
         self.tracks[0].end()
@@ -93,17 +125,16 @@ impl Log {
     }
 
     /// Adds the next entry.
-    pub fn push(&mut self, step: &Step) {
+    pub fn push(&mut self, step: &Step<G>) {
         let tick = self.end();
         self.events.extend(step.events.iter().map(|&event| (tick, event)));
-        for (track, input) in self.tracks.iter_mut().zip(step.inputs) {
+        for (track, &input) in self.tracks.iter_mut().zip(&step.inputs) {
             track.push(input);
         }
         let end = self.end();
         if end.is_hashed() {
             let covered = (self.checksums.last(), self.chunk(end - HASH_INTERVAL, end));
-            let bytes = postcard::to_stdvec(&covered).expect("a chunk is plain data");
-            self.checksums.push(Hex64(SipHasher13::new().hash(&bytes)));
+            self.checksums.push(hash_of(&covered));
         }
     }
 
@@ -113,10 +144,15 @@ impl Log {
         self.checksums.get(index as usize).copied()
     }
 
-    /// The entry for `tick`. Past the end, movement is held.
-    pub fn step(&self, tick: Tick) -> Step {
+    /// One seat's input at `tick`.
+    pub fn input(&self, seat: Seat, tick: Tick) -> G::Input {
+        self.tracks[seat.index()].at(tick)
+    }
+
+    /// The entry for `tick`. Past the end, the inputs are held.
+    pub fn step(&self, tick: Tick) -> Step<G> {
         Step {
-            inputs: self.tracks.each_ref().map(|track| track.at(tick)),
+            inputs: self.tracks.iter().map(|track| track.at(tick)).collect(),
             events: self.events_in(tick, tick + 1).iter().map(|event| event.1).collect(),
         }
     }
@@ -129,15 +165,16 @@ impl Log {
     }
 
     /// The entries from `from` up to `to`, as far as the log has them.
-    pub fn chunk(&self, from: Tick, to: Tick) -> LogChunk {
+    pub fn chunk(&self, from: Tick, to: Tick) -> LogChunk<G> {
         let to = to.min(self.end()).max(from);
-        let spans = Seat::ALL.map(|seat| (seat, self.tracks[seat.index()].span(from, to)));
-        let active = |(_, span): &(Seat, Span)| span.runs.iter().any(|run| run.1 != Input::NEUTRAL);
-        let inputs = spans.into_iter().filter(active).collect();
+        let spans = G::seats().map(|seat| (seat, self.tracks[seat.index()].span(from, to)));
+        let active =
+            |(_, span): &(Seat, Span<G>)| span.runs.iter().any(|run| run.1 != G::Input::default());
+        let inputs = spans.filter(active).collect();
         LogChunk { from, to, inputs, events: self.events_in(from, to).to_vec() }
     }
 
-    fn events_in(&self, from: Tick, to: Tick) -> &[(Tick, Event)] {
+    fn events_in(&self, from: Tick, to: Tick) -> &[(Tick, Event<G>)] {
         let before = |tick| self.events.partition_point(|event| event.0 < tick);
         &self.events[before(from)..before(to)]
     }

@@ -50,4 +50,6 @@ pub enum Refusal {
     TooManyRooms,
     #[error("Rooms were entered too often from your address. Wait a minute.")]
     TooManyJoins,
+    #[error("A room cannot have those options.")]
+    BadOptions,
 }

@@ -16,6 +16,18 @@ const GENERATED_CODE_LENGTH: usize = 8;
 #[error("{0}")]
 pub struct ParseError(pub String);
 
+/// The choice whose name is `text`, in any letter case. `what` names them all, in the plural.
+pub fn parse_choice<T: Copy + fmt::Display>(
+    text: &str,
+    what: &str,
+    choices: &[T],
+) -> Result<T, ParseError> {
+    let names = Vec::from_iter(choices.iter().map(T::to_string));
+    let found = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+    let unknown = || ParseError(format!("the {what} are: {}", names.join(", ")));
+    found.map(|place| choices[place]).ok_or_else(unknown)
+}
+
 /// A room's name: 4 to 16 letters or digits, kept in upper case.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]

@@ -1,8 +1,16 @@
 //! Seeded properties of the decoders and the log, and what people type.
 
 use kickback_protocol::*;
+use kickback_toy::{Input, Toy};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
+type ClientMessage = kickback_protocol::ClientMessage<Toy>;
+type ServerMessage = kickback_protocol::ServerMessage<Toy>;
+type Log = kickback_protocol::Log<Toy>;
+type Step = kickback_protocol::Step<Toy>;
+type Track = kickback_protocol::Track<Toy>;
+
+const MAX_TICK: Tick = <Toy>::MAX_TICK;
 const CODECS: [Codec; 2] = [Codec::Json, Codec::Compact];
 
 fn input() -> impl Strategy<Value = Input> + Clone {
@@ -11,14 +19,13 @@ fn input() -> impl Strategy<Value = Input> + Clone {
         move_x,
         move_z,
         aim,
-        buttons: Buttons(buttons),
+        buttons,
     })
 }
 
 fn step() -> impl Strategy<Value = Step> {
-    let event = (0..MAX_SEATS).prop_map(|seat| Event::SeatTaken(Seat::ALL[seat]));
-    (prop::array::uniform8(input()), vec(event, 0..2))
-        .prop_map(|(inputs, events)| Step { inputs, events })
+    let event = (0..8u8).prop_map(|seat| Event::SeatTaken(Seat(seat)));
+    (vec(input(), 8), vec(event, 0..2)).prop_map(|(inputs, events)| Step { inputs, events })
 }
 
 fn log_of(steps: &[Step]) -> Log {
@@ -103,12 +110,6 @@ proptest! {
         prop_assert!(!code.as_str().contains(['0', 'O', '1', 'I', 'L']));
         prop_assert_eq!(code.as_str().to_lowercase().parse(), Ok(code));
     }
-
-    #[test]
-    fn movement_is_never_faster_than_full_speed(move_x: i8, move_z: i8) {
-        let [x, z] = Input { move_x, move_z, ..Input::NEUTRAL }.movement();
-        prop_assert!(x * x + z * z <= 1.000_001);
-    }
 }
 
 #[test]
@@ -145,4 +146,33 @@ fn a_wrong_header_says_what_is_wrong() {
             .to_string()
             .contains("seat 8 is not from 0 to 7")
     );
+}
+
+#[test]
+fn json_shows_a_games_settings_beside_the_rooms_own_and_both_codecs_keep_them() {
+    let json = br#"{"configure": {"mode": "rollback", "seconds": 7}}"#;
+    let message = ClientMessage::decode(&framed(10, json), Codec::Json).unwrap();
+    let ClientMessage::Command(Command::Configure(options)) = &message else { panic!() };
+    assert_eq!((options.mode, options.bots, options.settings.seconds), (Mode::Rollback, 0, 7));
+    let written = r#"{"configure":{"mode":"rollback","strict":false,"bots":0,"seconds":7}}"#;
+    assert_eq!(message.encode(Codec::Json), framed(10, written.as_bytes()));
+    assert_eq!(ClientMessage::decode(&message.encode(Codec::Compact), Codec::Compact), Ok(message));
+}
+
+#[test]
+fn a_team_that_the_game_does_not_have_is_malformed() {
+    let error = ClientMessage::decode(&framed(10, br#"{"team": "Red"}"#), Codec::Json).unwrap_err();
+    assert!(error.to_string().contains("Orange"), "{error}");
+}
+
+#[test]
+fn a_packet_with_more_changes_than_fit_carries_the_first_of_them() {
+    let mut track = Track::default();
+    (0..1000).for_each(|_| track.push(Input::JUMP));
+    let mut inputs = track.span(Tick(0), MAX_TICK);
+    Packet::fit(&mut inputs);
+    assert!(inputs.from == Tick(0) && inputs.end().0 >= Packet::<Toy>::MAX_TICKS);
+    let (epoch, seal) = ([255; 3], Seal([255; 4]));
+    let packet = Packet { epoch, hears_direct: true, depth: -1, ack: Tick(432_000), inputs, seal };
+    assert_eq!(Packet::decode(&packet.encode()), Some(packet));
 }

@@ -3,16 +3,17 @@
 
 use std::time::Duration;
 
-use kickback_protocol::{Log, MAX_CHUNK_TICKS, MemberId, Refusal, Refused, Tick};
+use kickback_protocol::{Game, GameExt, Log, MAX_CHUNK_TICKS, MemberId, Refusal, Refused, Tick};
 
 use crate::members::Members;
 
 /// How many ticks a connection may fetch twice. Requests that cross on their way repeat a few.
 const MAX_REPEATED: u32 = 2 * MAX_CHUNK_TICKS;
-/// Over all their connections and repairs, a member may fetch this many ticks a second...
-const TICKS_PER_SECOND: u32 = 600;
-/// ...and the longest log four times in one go.
-const BURST: Duration = Duration::from_secs(120);
+/// Over all their connections and repairs, a member may fetch the longest log once in this many
+/// seconds...
+const SECONDS_PER_LOG: u32 = 30;
+/// ...and four times in one go.
+const BURST: Duration = Duration::from_secs(4 * SECONDS_PER_LOG as u64);
 
 /// What one connection has fetched since it joined the match, or was last told to repair.
 #[derive(Default)]
@@ -21,11 +22,11 @@ pub(crate) struct Fetched {
     repeated: u32,
 }
 
-pub(crate) fn serve(
-    log: &Log,
+pub(crate) fn serve<G: Game>(
+    log: &Log<G>,
     id: MemberId,
     from: Tick,
-    members: &mut Members,
+    members: &mut Members<G>,
     now: Duration,
 ) -> Result<(), Refused> {
     let Some(member) = members.get(id) else { return Ok(()) };
@@ -36,7 +37,7 @@ pub(crate) fn serve(
     link.fetched.repeated += link.fetched.furthest.min(to).since(from);
     link.fetched.furthest = link.fetched.furthest.max(to);
     if link.fetched.repeated > MAX_REPEATED
-        || !member.fetch_rate.spend(ticks, TICKS_PER_SECOND, BURST, now)
+        || !member.fetch_rate.spend(ticks, G::MAX_TICK.0 / SECONDS_PER_LOG, BURST, now)
     {
         return Err(Refused::because(Refusal::TooFast, "the log was fetched too often"));
     }

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use kickback_protocol::{
-    BotLevel, Event, Log, MAX_SEATS, Presence, RoomOptions, Seat, SeatName, Summary, Tick,
+    Event, Game, GameExt, Log, Presence, RoomOptions, Seat, SeatName, Summary, Tick,
 };
 
-use crate::{roster::Roster, table::Table};
+use crate::{people::People, roster::Roster};
 
 /// A late joiner is told the names of this many of a match's players: the latest ones.
 const MAX_NAMES: usize = 128;
@@ -17,36 +17,35 @@ enum Control {
     #[default]
     Nobody,
     Player,
-    Bot,
+    Absent,
 }
 
-pub(crate) struct Ledger {
-    pub log: Log,
+pub(crate) struct Ledger<G: Game> {
+    pub log: Log<G>,
     /// Who took which seat when, in order. The log itself holds no names.
     pub names: VecDeque<SeatName>,
-    control: [Control; MAX_SEATS],
+    control: Vec<Control>,
     /// Seats that get an event even if their player is back already.
-    interrupted: [bool; MAX_SEATS],
-    /// The seats that a bot plays while nobody holds them.
-    filled: [bool; MAX_SEATS],
-    bot_level: BotLevel,
-    restart: Option<Event>,
+    interrupted: Vec<bool>,
+    /// The seats that are absent, and not free, while nobody holds them.
+    filled: Vec<bool>,
+    stand_in: G::StandIn,
+    restart: Option<Event<G>>,
     /// Where a restart went into the log, until the referee has been told.
     pub restarted_at: Option<Tick>,
 }
 
-impl Ledger {
-    pub fn new(options: RoomOptions, roster: &Roster) -> Ledger {
+impl<G: Game> Ledger<G> {
+    pub fn new(options: &RoomOptions<G>, roster: &Roster) -> Ledger<G> {
         let bots = options.bot_seats(roster.iter().map(|(seat, _)| seat));
-        let filled = Seat::ALL.map(|seat| bots.contains(&seat));
-        let (log, names, control, interrupted) = Default::default();
+        let filled = G::seats().map(|seat| bots.contains(&seat)).collect();
         Ledger {
-            log,
-            names,
-            control,
-            interrupted,
+            log: Log::default(),
+            names: VecDeque::new(),
+            control: vec![Control::Nobody; G::SEATS],
+            interrupted: vec![false; G::SEATS],
             filled,
-            bot_level: options.bot_level,
+            stand_in: G::stand_in(&options.settings),
             restart: None,
             restarted_at: None,
         }
@@ -60,9 +59,9 @@ impl Ledger {
         self.filled[seat.index()]
     }
 
-    /// The seat's player has gone for good. A bot stays if the team would otherwise be empty.
+    /// The seat's player has gone for good. It stays in the match if its team would otherwise be empty.
     pub fn vacate(&mut self, seat: Seat, roster: &Roster) {
-        let mut team = Seat::ALL.into_iter().filter(|other| other.team() == seat.team());
+        let mut team = G::seats().filter(|&other| G::team_of(other) == G::team_of(seat));
         let empty = team.all(|mate| self.wanted(mate, roster) == Control::Nobody);
         self.filled[seat.index()] |= empty && self.control[seat.index()] != Control::Nobody;
     }
@@ -72,7 +71,7 @@ impl Ledger {
         self.interrupted[seat.index()] = true;
     }
 
-    pub fn restart(&mut self, agreed: Summary) {
+    pub fn restart(&mut self, agreed: Summary<G>) {
         self.restart = Some(Event::Restart { score: agreed.score, clock: agreed.clock });
     }
 
@@ -80,23 +79,23 @@ impl Ledger {
     pub fn has_events(&self, roster: &Roster, excused: impl Fn(Seat) -> bool) -> bool {
         let differs =
             |seat: Seat| self.control[seat.index()] != self.wanted(seat, roster) && !excused(seat);
-        self.restart.is_some() || Seat::ALL.into_iter().any(differs)
+        self.restart.is_some() || G::seats().any(differs)
     }
 
     /// The events for the log's next entry.
-    pub fn take_events(&mut self, table: &mut Table) -> Vec<Event> {
+    pub fn take_events(&mut self, people: &mut People<G>) -> Vec<Event<G>> {
         let mut events = Vec::new();
-        for seat in Seat::ALL {
-            let wanted = self.wanted(seat, &table.roster);
+        for seat in G::seats() {
+            let wanted = self.wanted(seat, &people.roster);
             let interrupted = std::mem::take(&mut self.interrupted[seat.index()]);
             if std::mem::replace(&mut self.control[seat.index()], wanted) != wanted || interrupted {
                 events.push(match wanted {
                     Control::Nobody => Event::SeatFreed(seat),
                     Control::Player => Event::SeatTaken(seat),
-                    Control::Bot => Event::SeatToBot(seat, self.bot_level),
+                    Control::Absent => Event::SeatAbsent(seat, self.stand_in),
                 });
                 if wanted == Control::Player {
-                    self.name_player(seat, table);
+                    self.name_player(seat, people);
                 }
             }
         }
@@ -108,8 +107,8 @@ impl Ledger {
     }
 
     /// Tells everyone who has taken `seat`, unless they know.
-    fn name_player(&mut self, seat: Seat, table: &mut Table) {
-        let name = table.members.name_in_seat(seat);
+    fn name_player(&mut self, seat: Seat, people: &mut People<G>) {
+        let name = people.members.name_in_seat(seat);
         let last = self.names.iter().rfind(|entry| entry.player_id == seat);
         if last.is_some_and(|last| last.name == name) {
             return;
@@ -118,7 +117,7 @@ impl Ledger {
             self.names.pop_front();
         }
         let entry = SeatName { tick: self.log.end(), player_id: seat, name };
-        table.members.broadcast(entry.clone());
+        people.members.broadcast(entry.clone());
         self.names.push_back(entry);
     }
 
@@ -130,7 +129,7 @@ impl Ledger {
         {
             Some(Presence::Here) => Control::Player,
             None if !self.is_filled(seat) => Control::Nobody,
-            _ => Control::Bot,
+            _ => Control::Absent,
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Matchmaking and rooms. A room keeps the match log and alone decides who holds a seat. It runs no
-//! physics: when its referee needs some, it hands the caller a [`Job`].
+//! Matchmaking and rooms. A room keeps the match log and alone decides who holds a seat. It never
+//! steps the game itself: when its referee needs that, it hands the caller a [`Job`].
 //!
 //! Nothing here has a socket or a clock. The caller passes in messages and `now`, a [`Duration`]
 //! since any fixed start, and polls for what to send.
@@ -8,17 +8,17 @@
 
 mod allowance;
 mod config;
-mod epochs;
 mod fetch;
-mod frames;
-mod game;
 mod ledger;
+mod lockstep;
+mod matches;
 mod matchmaker;
 mod members;
+mod people;
 mod referee;
+mod rollback;
 mod room;
 mod roster;
-mod table;
 
 pub use config::RoomConfig;
 pub use matchmaker::{Matchmaker, Pairing};

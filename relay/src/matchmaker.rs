@@ -9,7 +9,9 @@ use std::{
     time::Duration,
 };
 
-use kickback_protocol::{Hex64, MatchFound, MatchmakingRequest, Mode, RoomCode};
+use kickback_protocol::{
+    Game, Hex64, MAX_STOOD_UP, MatchFound, MatchmakingRequest, Mode, RoomCode,
+};
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
 use crate::ConnId;
@@ -46,17 +48,16 @@ impl Matchmaker {
     }
 
     /// Pairs `conn` with someone who waits, or else lets it wait.
-    pub fn join(
+    pub fn join<G: Game>(
         &mut self,
         conn: ConnId,
         address: IpAddr,
-        request: &MatchmakingRequest,
+        request: &MatchmakingRequest<G>,
         now: Duration,
     ) -> Option<Pairing> {
         self.leave(conn);
         let (mode, fingerprint) = (request.options.mode, request.fingerprint);
-        let stood_up =
-            request.stood_up.iter().take(MatchmakingRequest::MAX_STOOD_UP).cloned().collect();
+        let stood_up = request.stood_up.iter().take(MAX_STOOD_UP).cloned().collect();
         self.waiting.push(Searcher { conn, address, mode, fingerprint, stood_up, since: now });
         self.retry(conn, now)
     }

@@ -3,11 +3,12 @@
 //! A member is known by a secret from the moment they enter. One with a seat stays a member for a
 //! while after their socket closes, so that a reload or a new address costs them nothing.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, marker::PhantomData, time::Duration};
 
 use bytes::Bytes;
+use derive_where::derive_where;
 use kickback_protocol::{
-    Codec, Guest, MemberId, Message, Name, Reconnect, Refused, Seat, Secret, ServerMessage,
+    Codec, Game, Guest, MemberId, Message, Name, Reconnect, Refused, Seat, Secret, ServerMessage,
 };
 
 use crate::{allowance::Allowance, fetch::Fetched};
@@ -75,14 +76,15 @@ impl Member {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Members {
+#[derive_where(Default)]
+pub(crate) struct Members<G: Game> {
     list: Vec<Member>,
     arrivals: u32,
     pub outputs: VecDeque<Output>,
+    game: PhantomData<fn(G)>,
 }
 
-impl Members {
+impl<G: Game> Members<G> {
     /// Adds a member without a seat or a connection.
     pub fn add(&mut self, secret: Secret, name: Name, simulates: bool) -> MemberId {
         self.arrivals = self.arrivals.wrapping_add(1);
@@ -144,19 +146,23 @@ impl Members {
         self.list.iter().filter(|member| member.seat.is_none())
     }
 
-    pub fn send(&mut self, id: MemberId, message: impl Into<ServerMessage>) {
+    pub fn send(&mut self, id: MemberId, message: impl Into<ServerMessage<G>>) {
         self.send_where(|member| member.id == id, message);
     }
 
-    pub fn send_to_seat(&mut self, seat: Seat, message: impl Into<ServerMessage>) {
+    pub fn send_to_seat(&mut self, seat: Seat, message: impl Into<ServerMessage<G>>) {
         self.send_where(|member| member.seat == Some(seat), message);
     }
 
-    pub fn broadcast(&mut self, message: impl Into<ServerMessage>) {
+    pub fn broadcast(&mut self, message: impl Into<ServerMessage<G>>) {
         self.send_where(|_| true, message);
     }
 
-    pub fn send_where(&mut self, to: impl Fn(&Member) -> bool, message: impl Into<ServerMessage>) {
+    pub fn send_where(
+        &mut self,
+        to: impl Fn(&Member) -> bool,
+        message: impl Into<ServerMessage<G>>,
+    ) {
         let message = message.into();
         self.send_encoded(|member, _| to(member), |codec| message.encode(codec));
     }

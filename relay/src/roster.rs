@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kickback_protocol::{MAX_SEATS, PeerId, Ping, Presence, Seat, Team};
+use kickback_protocol::{Game, GameExt, PeerId, Ping, Presence, Seat};
 
 /// A round trip is the player's own claim, and others wait on it. So it counts up to this.
 const LONGEST_RTT_MS: u16 = 500;
@@ -49,14 +49,17 @@ impl Occupant {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Roster {
-    seats: [Option<Occupant>; MAX_SEATS],
+    seats: Vec<Option<Occupant>>,
     /// Something that the lobby message shows has changed.
     pub changed: bool,
 }
 
 impl Roster {
+    pub fn new(seats: usize) -> Roster {
+        Roster { seats: Seat::first(seats).map(|_| None).collect(), changed: false }
+    }
+
     pub fn get(&self, seat: Seat) -> Option<&Occupant> {
         self.seats[seat.index()].as_ref()
     }
@@ -77,7 +80,7 @@ impl Roster {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Seat, &Occupant)> {
-        Seat::ALL.into_iter().filter_map(|seat| Some((seat, self.get(seat)?)))
+        Seat::first(self.seats.len()).filter_map(|seat| Some((seat, self.get(seat)?)))
     }
 
     /// The players whose sockets are open.
@@ -109,11 +112,11 @@ impl Roster {
     }
 
     pub fn free_seats(&self) -> impl Iterator<Item = Seat> {
-        Seat::ALL.into_iter().filter(|&seat| self.get(seat).is_none())
+        Seat::first(self.seats.len()).filter(|&seat| self.get(seat).is_none())
     }
 
-    pub fn team_size(&self, team: Team) -> usize {
-        self.iter().filter(|(seat, _)| seat.team() == team).count()
+    pub fn team_size<G: Game>(&self, team: usize) -> usize {
+        self.iter().filter(|&(seat, _)| G::team_of(seat) == team).count()
     }
 
     /// The player goes away, or comes back.

@@ -7,18 +7,18 @@ use std::{
 };
 
 use clap::{
-    Arg, CommandFactory, FromArgMatches, Parser, ValueEnum,
+    Arg, Command, CommandFactory, FromArgMatches, Parser, ValueEnum,
     error::{ContextKind, ContextValue, ErrorKind},
 };
 use ipnet::IpNet;
-use kickback_protocol::Rendezvous;
+use kickback_protocol::{Game, Rendezvous};
 use url::Url;
 
 use crate::{Limits, ice_server::IceServer};
 
-/// Kickback's relay, signaling, STUN and web page on one port
+/// A game's relay, signaling, STUN and web page on one port
 #[derive(Parser, Clone, Debug)]
-#[command(name = "kickback-server", version)]
+#[command(version)]
 pub struct Config {
     /// Run only this service
     #[arg(env = "KICKBACK_SERVICE")]
@@ -85,8 +85,8 @@ pub enum LogFormat {
 
 impl Config {
     /// What this process's flags and environment ask for.
-    pub fn read() -> Result<Config, clap::Error> {
-        let mut command = Config::command().mut_args(with_tidy_variable);
+    pub fn read<G: Game>() -> Result<Config, clap::Error> {
+        let mut command = Config::command_for::<G>().mut_args(with_tidy_variable);
         let matches = command.try_get_matches_from_mut(env::args_os());
         let config = Config::from_arg_matches(&matches.map_err(without_passwords)?)?;
         config.check().map_err(|conflict| command.error(ErrorKind::ArgumentConflict, conflict))?;
@@ -94,9 +94,14 @@ impl Config {
     }
 
     /// Every default, whatever the environment holds.
-    pub fn listening_on(listen: SocketAddr) -> Config {
-        let defaults = Config::command().mut_args(|arg| arg.env(None)).get_matches_from([""]);
+    pub fn listening_on<G: Game>(listen: SocketAddr) -> Config {
+        let defaults =
+            Config::command_for::<G>().mut_args(|arg| arg.env(None)).get_matches_from([""]);
         Config { listen, ..Config::from_arg_matches(&defaults).expect("the defaults are valid") }
+    }
+
+    fn command_for<G: Game>() -> Command {
+        Limits::with_defaults::<G>(Config::command().name(&*format!("{}-server", G::NAME).leak()))
     }
 
     /// Finds flags that are each right but do not go together.

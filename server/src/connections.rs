@@ -16,6 +16,7 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
+use kickback_protocol::Game;
 use kickback_signaling::{Meter, Metered};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
@@ -35,7 +36,7 @@ const MAX_HTTP_TIME: Duration = Duration::from_secs(20 * 60);
 /// Accepting fails while the process is out of files, and only time helps.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-pub async fn accept(listener: TcpListener, router: Router, shared: Arc<Shared>) {
+pub async fn accept<G: Game>(listener: TcpListener, router: Router, shared: Arc<Shared<G>>) {
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => admit(stream, peer.ip(), &router, &shared),
@@ -48,7 +49,7 @@ pub async fn accept(listener: TcpListener, router: Router, shared: Arc<Shared>) 
     }
 }
 
-fn admit(stream: TcpStream, peer: IpAddr, router: &Router, shared: &Arc<Shared>) {
+fn admit<G: Game>(stream: TcpStream, peer: IpAddr, router: &Router, shared: &Arc<Shared<G>>) {
     match shared.admission.connect(peer) {
         Ok(pass) => _ = tokio::spawn(serve(stream, pass, router.clone(), shared.clone())),
         Err(TurnedAway { address, refusal }) => {
@@ -59,7 +60,12 @@ fn admit(stream: TcpStream, peer: IpAddr, router: &Router, shared: &Arc<Shared>)
     }
 }
 
-async fn serve(stream: TcpStream, pass: Arc<Pass>, router: Router, shared: Arc<Shared>) {
+async fn serve<G: Game>(
+    stream: TcpStream,
+    pass: Arc<Pass>,
+    router: Router,
+    shared: Arc<Shared<G>>,
+) {
     _ = stream.set_nodelay(true);
     // Left alone, the kernel holds megabytes for a client that does not read. Unlike a small send
     // buffer, this does not slow a download over a long link.

@@ -6,45 +6,46 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use kickback_protocol::{Refusal, RoomCode};
+use derive_where::derive_where;
+use kickback_protocol::{Game, Refusal, RoomCode};
 use kickback_signaling::subscriber;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use crate::{
-    room_task::{self, Arrival, Letter},
+    room_task::{self, Arrival, Mail},
     server::Shared,
     socket::Socket,
 };
 
-struct Entry {
-    inbox: UnboundedSender<Letter>,
+struct Entry<G: Game> {
+    inbox: UnboundedSender<Mail<G>>,
     /// The room counts against this address for as long as it is open, connected or not.
     opener: IpAddr,
 }
 
-#[derive(Default)]
-struct Rooms {
-    by_code: HashMap<RoomCode, Entry>,
+#[derive_where(Default)]
+struct Rooms<G: Game> {
+    by_code: HashMap<RoomCode, Entry<G>>,
     opened_by: HashMap<IpAddr, usize>,
 }
 
-/// The inbox of every room. Letters are sent under the lock, so none is lost to a closing room,
+/// The inbox of every room. Mail is sent under the lock, so none is lost to a closing room,
 /// and each holds a counted connection, so an inbox needs no bound of its own.
-#[derive(Default)]
-pub struct Directory(Mutex<Rooms>);
+#[derive_where(Default)]
+pub struct Directory<G: Game>(Mutex<Rooms<G>>);
 
-impl Directory {
+impl<G: Game> Directory<G> {
     pub fn len(&self) -> usize {
         self.rooms().by_code.len()
     }
 
-    /// Sends a letter to every room.
-    pub fn tell_all(&self, letter: fn() -> Letter) {
-        self.rooms().by_code.values().for_each(|entry| _ = entry.inbox.send(letter()));
+    /// Sends mail to every room.
+    pub fn tell_all(&self, mail: fn() -> Mail<G>) {
+        self.rooms().by_code.values().for_each(|entry| _ = entry.inbox.send(mail()));
     }
 
-    /// Frees a room's code, unless a letter is waiting for it.
-    pub fn retire(&self, code: &RoomCode, inbox: &mut UnboundedReceiver<Letter>) -> bool {
+    /// Frees a room's code, unless mail is waiting for it.
+    pub fn retire(&self, code: &RoomCode, inbox: &mut UnboundedReceiver<Mail<G>>) -> bool {
         let mut rooms = self.rooms();
         // Once it is closed, the code may already be a newer room's.
         if inbox.is_empty() && !inbox.is_closed() {
@@ -59,13 +60,13 @@ impl Directory {
         inbox.is_closed()
     }
 
-    fn rooms(&self) -> MutexGuard<'_, Rooms> {
+    fn rooms(&self) -> MutexGuard<'_, Rooms<G>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// Serves `/room/CODE` up to the point where the room takes the socket over.
-pub async fn enter(mut socket: Socket, code: RoomCode, shared: Arc<Shared>) {
+pub async fn enter<G: Game>(mut socket: Socket<G>, code: RoomCode, shared: Arc<Shared<G>>) {
     let request = match socket.request().await {
         Ok(request) => request,
         Err(end) => return socket.close(end),
@@ -81,7 +82,7 @@ pub async fn enter(mut socket: Socket, code: RoomCode, shared: Arc<Shared>) {
         _ => open(&mut rooms, code, subscriber(address), &shared),
     };
     match inbox {
-        Ok(inbox) => _ = inbox.send(Letter::Arrival(Box::new(Arrival { socket, request, barred }))),
+        Ok(inbox) => _ = inbox.send(Mail::Arrival(Box::new(Arrival { socket, request, barred }))),
         Err(refusal) => {
             drop(rooms);
             socket.close(Some(refusal.into()));
@@ -89,12 +90,12 @@ pub async fn enter(mut socket: Socket, code: RoomCode, shared: Arc<Shared>) {
     }
 }
 
-fn open<'a>(
-    rooms: &'a mut Rooms,
+fn open<'a, G: Game>(
+    rooms: &'a mut Rooms<G>,
     code: RoomCode,
     opener: IpAddr,
-    shared: &Arc<Shared>,
-) -> Result<&'a UnboundedSender<Letter>, Refusal> {
+    shared: &Arc<Shared<G>>,
+) -> Result<&'a UnboundedSender<Mail<G>>, Refusal> {
     if shared.shutdown.draining.is_cancelled() {
         return Err(Refusal::ShuttingDown);
     }
@@ -106,7 +107,7 @@ fn open<'a>(
     }
     tracing::debug!(room = %code, "opened");
     *rooms.opened_by.entry(opener).or_default() += 1;
-    let (inbox, letters) = mpsc::unbounded_channel();
-    shared.tasks.spawn(room_task::run(code.clone(), letters, shared.clone()));
+    let (inbox, mailbox) = mpsc::unbounded_channel();
+    shared.tasks.spawn(room_task::run(code.clone(), mailbox, shared.clone()));
     Ok(&rooms.by_code.entry(code).or_insert(Entry { inbox, opener }).inbox)
 }

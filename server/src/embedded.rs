@@ -2,6 +2,7 @@
 
 use std::{io, net::SocketAddr, thread};
 
+use kickback_protocol::Game;
 use url::Url;
 
 use crate::{Config, Server, Shutdown};
@@ -15,8 +16,8 @@ pub struct Embedded {
 
 impl Embedded {
     /// Starts listening on `address`; port 0 picks a port.
-    pub fn start(address: SocketAddr) -> io::Result<Embedded> {
-        let server = Server::bind(Config::listening_on(address))?;
+    pub fn start<G: Game>(address: SocketAddr) -> io::Result<Embedded> {
+        let server = Server::<G>::bind(Config::listening_on::<G>(address))?;
         let (url, shutdown) = (server.url(), server.shutdown());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let thread = thread::Builder::new().name("server".into()).spawn(move || {

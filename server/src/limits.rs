@@ -2,9 +2,12 @@
 
 use std::{num::NonZeroU32, thread, time::Duration};
 
-use clap::{Args, builder::RangedU64ValueParser};
-use kickback_protocol::{MAX_CLIENT_MESSAGE, Rendezvous};
+use clap::{Args, Command, builder::RangedU64ValueParser};
+use kickback_protocol::{Game, MAX_CLIENT_MESSAGE, Rendezvous};
 use kickback_relay::RoomConfig;
+
+/// By default a draining server waits for the longest match, and this much more.
+const DRAIN_MARGIN: Duration = Duration::from_secs(10);
 
 /// What a server allows. `docs/hosting.md` gives the real use behind each default.
 #[derive(Args, Clone, Debug)]
@@ -46,17 +49,15 @@ pub struct Limits {
 
     /// Spectators in a room
     #[arg(long, env = "KICKBACK_MAX_SPECTATORS", value_name = "N")]
-    #[arg(default_value_t = RoomConfig::default().max_spectators)]
     pub max_spectators: usize,
 
     /// What a rollback player may send to peers through the room
     #[arg(long, env = "KICKBACK_MAX_FORWARD_BYTES_PER_SECOND", value_name = "N")]
-    #[arg(default_value_t = RoomConfig::default().forward_bytes_per_second)]
     pub max_forward_bytes_per_second: u32,
 
     /// Changes of input, and events, in one match's log
     #[arg(long, env = "KICKBACK_MAX_LOG_CHANGES", value_name = "N")]
-    #[arg(default_value_t = RoomConfig::default().max_log_changes, value_parser = at_least(1))]
+    #[arg(value_parser = at_least(1))]
     pub max_log_changes: usize,
 
     /// Codes of rooms that do not exist that one address may name, to create them or not
@@ -97,14 +98,27 @@ pub struct Limits {
 
     /// How long running matches get to finish after SIGTERM
     #[arg(long = "drain-seconds", env = "KICKBACK_DRAIN_SECONDS", value_name = "S")]
-    #[arg(default_value = "310", value_parser = seconds)]
+    #[arg(value_parser = seconds)]
     pub drain: Duration,
 }
 
 impl Limits {
+    /// Gives the flags whose defaults depend on the game those defaults.
+    pub(crate) fn with_defaults<G: Game>(command: Command) -> Command {
+        let room = RoomConfig::of::<G>();
+        let defaults = [
+            ("max_spectators", room.max_spectators.to_string()),
+            ("max_forward_bytes_per_second", room.forward_bytes_per_second.to_string()),
+            ("max_log_changes", room.max_log_changes.to_string()),
+            ("drain", (G::LONGEST_MATCH + DRAIN_MARGIN).as_secs().to_string()),
+        ];
+        defaults.into_iter().fold(command, |command, (id, value)| {
+            command.mut_arg(id, |arg| arg.default_value(&*value.leak()).required(false))
+        })
+    }
+
     pub(crate) fn room(&self, rendezvous: Rendezvous) -> RoomConfig {
         RoomConfig {
-            rules: Some(kickback_sim::RULES),
             rendezvous,
             max_spectators: self.max_spectators,
             forward_bytes_per_second: self.max_forward_bytes_per_second,

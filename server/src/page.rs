@@ -26,7 +26,7 @@ pub fn has_page(folder: &Path) -> bool {
     folder.join(PAGE).is_file()
 }
 
-pub fn router(folder: Option<PathBuf>) -> Router {
+pub fn router(game: &'static str, folder: Option<PathBuf>) -> Router {
     let beside = env::current_exe().map(|program| program.with_file_name("web"));
     let mut usual = beside.into_iter().chain([PathBuf::from("web/dist")]);
     let folder = folder.or_else(|| usual.find(|folder| has_page(folder)));
@@ -34,13 +34,18 @@ pub fn router(folder: Option<PathBuf>) -> Router {
         Some(folder) => tracing::info!(folder = %folder.display(), "serving the web page"),
         None => tracing::info!("no web page was found, so only native clients can play"),
     }
-    Router::new().fallback(get(serve)).with_state(folder.map(Arc::from))
+    Router::new().fallback(get(serve)).with_state((game, folder.map(Arc::from)))
 }
 
-async fn serve(State(folder): State<Option<Arc<Path>>>, request: Request) -> Response {
+async fn serve(
+    State((game, folder)): State<(&'static str, Option<Arc<Path>>)>,
+    request: Request,
+) -> Response {
     let path = percent_decode_str(request.uri().path()).decode_utf8_lossy().into_owned();
     let mut response = match (target(&path), folder) {
-        (Target::Page, None) => Html(include_str!("no_page.html")).into_response(),
+        (Target::Page, None) => {
+            Html(include_str!("no_page.html").replace("GAME", game)).into_response()
+        }
         (Target::Page, Some(folder)) => file(folder, PAGE, request).await,
         (Target::File(name), Some(folder)) => file(folder, name, request).await,
         // Relative, so that it holds behind a proxy under a sub-path.

@@ -7,7 +7,7 @@ use std::{
 };
 
 use futures::FutureExt;
-use kickback_protocol::{ClientMessage, MatchFound, MatchmakingRequest, Pong, Refusal};
+use kickback_protocol::{ClientMessage, Game, MatchFound, MatchmakingRequest, Pong, Refusal};
 use kickback_relay::{ConnId, Matchmaker, Pairing};
 use kickback_signaling::subscriber;
 use tokio::{
@@ -49,10 +49,10 @@ impl Queue {
         Queue { waiting, opened: Instant::now() }
     }
 
-    fn join(
+    fn join<G: Game>(
         &self,
         address: IpAddr,
-        request: &MatchmakingRequest,
+        request: &MatchmakingRequest<G>,
     ) -> (ConnId, oneshot::Receiver<MatchFound>) {
         let mut waiting = self.waiting();
         waiting.arrivals += 1;
@@ -83,12 +83,12 @@ impl Queue {
     }
 }
 
-pub async fn serve(mut socket: Socket, shared: Arc<Shared>) {
+pub async fn serve<G: Game>(mut socket: Socket<G>, shared: Arc<Shared<G>>) {
     let end = search(&mut socket, &shared).await.err().flatten();
     socket.close(end);
 }
 
-async fn search(socket: &mut Socket, shared: &Shared) -> Result<(), End> {
+async fn search<G: Game>(socket: &mut Socket<G>, shared: &Shared<G>) -> Result<(), End> {
     let request = socket.request().await?;
     let draining = shared.shutdown.draining.is_cancelled().then_some(Refusal::ShuttingDown);
     if let Some(refusal) = socket.pass.refusal.or(draining) {
@@ -110,7 +110,7 @@ async fn search(socket: &mut Socket, shared: &Shared) -> Result<(), End> {
 }
 
 /// Answers pings and sends keep-alives until the connection ends.
-async fn keep_company(socket: &mut Socket, shared: &Shared) -> Result<(), End> {
+async fn keep_company<G: Game>(socket: &mut Socket<G>, shared: &Shared<G>) -> Result<(), End> {
     let period = shared.limits.keep_alive;
     let mut pings = interval_at(Instant::now() + period, period);
     pings.set_missed_tick_behavior(MissedTickBehavior::Delay);

@@ -8,6 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use kickback_protocol::Game;
 use kickback_relay::Job;
 use thread_priority::{ThreadPriority, set_current_thread_priority};
 use tokio::{
@@ -37,7 +38,7 @@ impl Pool {
     }
 
     /// Gives the job one turn.
-    pub fn run(&self, mut job: Job) -> JoinHandle<Job> {
+    pub fn run<G: Game>(&self, mut job: Job<G>) -> JoinHandle<Job<G>> {
         let runtime = self.0.as_ref().expect("it is taken only on drop");
         runtime.spawn_blocking(move || {
             let started = Instant::now();

@@ -14,7 +14,7 @@ use std::{
 };
 
 use futures::FutureExt;
-use kickback_protocol::{MatchmakingRequest, Refusal, RoomCode};
+use kickback_protocol::{Game, MatchmakingRequest, Refusal, RoomCode};
 use kickback_relay::{Census, ConnId, Job, Output, Room};
 use tokio::{
     sync::mpsc::UnboundedReceiver,
@@ -31,22 +31,26 @@ use crate::{
 const MESSAGES_PER_TURN: usize = 16;
 
 /// A connection that asks to enter.
-pub struct Arrival {
-    pub socket: Socket,
-    pub request: MatchmakingRequest,
+pub struct Arrival<G: Game> {
+    pub socket: Socket<G>,
+    pub request: MatchmakingRequest<G>,
     /// The limit that its address is past. Only a member gets in all the same.
     pub barred: Option<Refusal>,
 }
 
 /// What reaches a room from outside.
-pub enum Letter {
-    Arrival(Box<Arrival>),
+pub enum Mail<G: Game> {
+    Arrival(Box<Arrival<G>>),
     Drain,
     Stop,
 }
 
 /// Runs a room until it is finished.
-pub async fn run(code: RoomCode, inbox: UnboundedReceiver<Letter>, shared: Arc<Shared>) {
+pub async fn run<G: Game>(
+    code: RoomCode,
+    inbox: UnboundedReceiver<Mail<G>>,
+    shared: Arc<Shared<G>>,
+) {
     let opened = Instant::now();
     let mut task = RoomTask {
         room: Room::new(code.clone(), shared.room_config.clone(), entropy()),
@@ -67,12 +71,12 @@ pub async fn run(code: RoomCode, inbox: UnboundedReceiver<Letter>, shared: Arc<S
     task.close(outcome.unwrap_or(Refusal::RoomFailed));
 }
 
-struct RoomTask {
+struct RoomTask<G: Game> {
     code: RoomCode,
-    room: Room,
-    inbox: UnboundedReceiver<Letter>,
+    room: Room<G>,
+    inbox: UnboundedReceiver<Mail<G>>,
     /// In order of their ids.
-    members: Vec<Member>,
+    members: Vec<Member<G>>,
     arrivals: u64,
     /// The room's clock counts from here.
     opened: Instant,
@@ -81,48 +85,48 @@ struct RoomTask {
     /// This room's share of the metrics.
     census: Census,
     /// What the referee has running on the pool.
-    job: Option<JoinHandle<Job>>,
-    shared: Arc<Shared>,
+    job: Option<JoinHandle<Job<G>>>,
+    shared: Arc<Shared<G>>,
 }
 
-struct Member {
+struct Member<G: Game> {
     id: ConnId,
-    socket: Socket,
-    bell: Arc<Bell>,
-    /// Rings the bell.
+    socket: Socket<G>,
+    readiness: Arc<Readiness>,
+    /// Marks it as ready.
     waker: Waker,
     /// Set once the socket is to be closed.
     end: Option<End>,
 }
 
 /// Tells which socket woke the task, so that one input does not poll a hundred spectators.
-struct Bell {
-    rung: AtomicBool,
+struct Readiness {
+    ready: AtomicBool,
     task: Waker,
 }
 
-impl Wake for Bell {
+impl Wake for Readiness {
     fn wake(self: Arc<Self>) {
-        self.rung.store(true, Ordering::Release);
+        self.ready.store(true, Ordering::Release);
         self.task.wake_by_ref();
     }
 }
 
-impl RoomTask {
+impl<G: Game> RoomTask<G> {
     /// Does all that is due. When the room is over, returns what to tell anyone who is left.
     fn turn(&mut self, cx: &mut Context) -> Poll<Refusal> {
         let now = self.opened.elapsed();
-        while let Poll::Ready(letter) = self.inbox.poll_recv(cx) {
-            match letter {
-                Some(Letter::Arrival(arrival)) => self.admit(*arrival, cx, now),
-                Some(Letter::Drain) => self.room.drain(),
-                Some(Letter::Stop) | None => return Poll::Ready(Refusal::ShuttingDown),
+        while let Poll::Ready(mail) = self.inbox.poll_recv(cx) {
+            match mail {
+                Some(Mail::Arrival(arrival)) => self.admit(*arrival, cx, now),
+                Some(Mail::Drain) => self.room.drain(),
+                Some(Mail::Stop) | None => return Poll::Ready(Refusal::ShuttingDown),
             }
         }
         for index in 0..self.members.len() {
-            let rung = &self.members[index].bell.rung;
-            if rung.load(Ordering::Relaxed)
-                && rung.swap(false, Ordering::Acquire)
+            let ready = &self.members[index].readiness.ready;
+            if ready.load(Ordering::Relaxed)
+                && ready.swap(false, Ordering::Acquire)
                 && let Err(end) = self.listen(index, now)
             {
                 self.members[index].end.get_or_insert(end);
@@ -162,7 +166,7 @@ impl RoomTask {
         Poll::Pending
     }
 
-    fn admit(&mut self, arrival: Arrival, cx: &Context, now: Duration) {
+    fn admit(&mut self, arrival: Arrival<G>, cx: &Context, now: Duration) {
         let Arrival { socket, request, barred } = arrival;
         if let Some(refusal) = barred
             && !request.token.is_some_and(|token| self.room.knows(token))
@@ -171,8 +175,15 @@ impl RoomTask {
         }
         self.arrivals += 1;
         let (id, codec) = (ConnId(self.arrivals), socket.codec);
-        let bell = Arc::new(Bell { rung: AtomicBool::new(true), task: cx.waker().clone() });
-        self.members.push(Member { id, socket, waker: bell.clone().into(), bell, end: None });
+        let readiness =
+            Arc::new(Readiness { ready: AtomicBool::new(true), task: cx.waker().clone() });
+        self.members.push(Member {
+            id,
+            socket,
+            waker: readiness.clone().into(),
+            readiness,
+            end: None,
+        });
         self.room.join(id, codec, request, now);
         self.dispatch();
     }
@@ -193,7 +204,7 @@ impl RoomTask {
             }
             self.dispatch();
         }
-        // There may be more. A blocked socket rings by itself when it can be written again.
+        // There may be more. A blocked socket becomes ready by itself when it can be written again.
         let member = &mut self.members[index];
         member.socket.flush(&mut Context::from_waker(&member.waker))?;
         if !member.socket.has_backlog() {
@@ -224,7 +235,7 @@ impl RoomTask {
         }
     }
 
-    fn open_member(&mut self, id: ConnId) -> Option<&mut Member> {
+    fn open_member(&mut self, id: ConnId) -> Option<&mut Member<G>> {
         let index = self.members.binary_search_by_key(&id.0, |member| member.id.0).ok()?;
         Some(&mut self.members[index]).filter(|member| member.end.is_none())
     }
@@ -265,7 +276,7 @@ impl RoomTask {
         self.shared.metrics.recount(&self.census, &Census::default());
         let mut sockets: Vec<_> = self.members.into_iter().map(|member| member.socket).collect();
         while !self.shared.rooms.retire(&self.code, &mut self.inbox) {
-            if let Ok(Letter::Arrival(arrival)) = self.inbox.try_recv() {
+            if let Ok(Mail::Arrival(arrival)) = self.inbox.try_recv() {
                 sockets.push(arrival.socket);
             }
         }

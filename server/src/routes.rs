@@ -10,7 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use kickback_protocol::{Codec, ParseError, Refusal, RoomCode};
+use kickback_protocol::{Codec, Game, ParseError, Refusal, RoomCode};
 use kickback_signaling::Meter;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
@@ -24,14 +24,14 @@ use crate::{
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-pub fn router(config: &Config, shared: Arc<Shared>) -> Router {
+pub fn router<G: Game>(config: &Config, shared: Arc<Shared<G>>) -> Router {
     let mut router = Router::new().route("/healthz", get(health)).route("/metrics", get(metrics));
     if config.runs(Service::Signaling) {
         router = router.route("/signal/{code}", get(signal));
     }
     if config.runs(Service::Relay) {
         router = router.route("/quick", get(quick_match)).route("/room/{code}", get(room));
-        router = router.fallback_service(page::router(config.web.clone()));
+        router = router.fallback_service(page::router(G::NAME, config.web.clone()));
     } else {
         // Where stock matchbox_server has its rooms, so that `--signaling` takes a bare address.
         router = router.route("/{code}", get(signal));
@@ -39,7 +39,7 @@ pub fn router(config: &Config, shared: Arc<Shared>) -> Router {
     router.with_state(shared)
 }
 
-async fn health(State(shared): State<Arc<Shared>>) -> (StatusCode, &'static str) {
+async fn health<G: Game>(State(shared): State<Arc<Shared<G>>>) -> (StatusCode, &'static str) {
     if shared.shutdown.draining.is_cancelled() {
         (StatusCode::SERVICE_UNAVAILABLE, "draining\n")
     } else {
@@ -47,19 +47,19 @@ async fn health(State(shared): State<Arc<Shared>>) -> (StatusCode, &'static str)
     }
 }
 
-async fn metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
+async fn metrics<G: Game>(State(shared): State<Arc<Shared<G>>>) -> impl IntoResponse {
     shared.metrics.connections.set(shared.admission.connections() as i64);
     shared.metrics.rooms.set(shared.rooms.len() as i64);
     shared.metrics.signaling_rooms.set(shared.signaling.rooms() as i64);
     ([(header::CONTENT_TYPE, OPEN_METRICS)], shared.metrics.text())
 }
 
-async fn quick_match(State(shared): State<Arc<Shared>>, request: Request) -> Response {
+async fn quick_match<G: Game>(State(shared): State<Arc<Shared<G>>>, request: Request) -> Response {
     upgrade(request, shared, quick::serve)
 }
 
-async fn room(
-    State(shared): State<Arc<Shared>>,
+async fn room<G: Game>(
+    State(shared): State<Arc<Shared<G>>>,
     Path(code): Path<String>,
     request: Request,
 ) -> Response {
@@ -70,10 +70,10 @@ async fn room(
 }
 
 /// Opens a WebSocket to the relay. axum's own cannot give the TCP stream back.
-fn upgrade<F: Future<Output = ()> + Send + 'static>(
+fn upgrade<G: Game, F: Future<Output = ()> + Send + 'static>(
     mut request: Request,
-    shared: Arc<Shared>,
-    serve: impl FnOnce(Socket, Arc<Shared>) -> F + Send + 'static,
+    shared: Arc<Shared<G>>,
+    serve: impl FnOnce(Socket<G>, Arc<Shared<G>>) -> F + Send + 'static,
 ) -> Response {
     let query = request.uri().query().unwrap_or_default().as_bytes();
     let codec = url::form_urlencoded::parse(query).find(|(key, _)| key == "codec");
@@ -100,8 +100,8 @@ fn upgrade<F: Future<Output = ()> + Send + 'static>(
     response
 }
 
-async fn signal(
-    State(shared): State<Arc<Shared>>,
+async fn signal<G: Game>(
+    State(shared): State<Arc<Shared<G>>>,
     Path(code): Path<String>,
     Extension(connection): Extension<Arc<Pass>>,
     Extension(meter): Extension<Meter>,
@@ -135,7 +135,7 @@ async fn signal(
     })
 }
 
-fn may_signal(shared: &Shared, pass: &Pass, code: &RoomCode) -> Result<(), Refusal> {
+fn may_signal<G: Game>(shared: &Shared<G>, pass: &Pass, code: &RoomCode) -> Result<(), Refusal> {
     pass.refusal.map_or(Ok(()), Err)?;
     let exists = shared.signaling.has_room(code);
     shared.admission.guess(pass.address, exists)?;

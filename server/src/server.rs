@@ -3,6 +3,7 @@
 use std::{io, net, net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::Router;
+use kickback_protocol::{Game, RoomOptions};
 use kickback_relay::RoomConfig;
 use kickback_signaling::{Hub, stun};
 use tokio::{
@@ -15,7 +16,7 @@ use url::Url;
 
 use crate::{
     Config, Limits, Service, admission::Admission, connections, directory::Directory,
-    metrics::Metrics, quick::Queue, referee::Pool, room_task::Letter, routes,
+    metrics::Metrics, quick::Queue, referee::Pool, room_task::Mail, routes,
 };
 
 /// Connections that wait to be accepted; the default of 128 is less than one restart brings.
@@ -27,13 +28,13 @@ const DRAIN_CHECK: Duration = Duration::from_millis(50);
 const LAST_WORDS: Duration = Duration::from_secs(1);
 
 /// A server whose ports are open.
-pub struct Server {
+pub struct Server<G: Game> {
     listener: net::TcpListener,
     stun: Option<net::UdpSocket>,
     url: Url,
     router: Router,
     has_relay: bool,
-    shared: Arc<Shared>,
+    shared: Arc<Shared<G>>,
 }
 
 /// Ends a [`Server`] from outside.
@@ -56,11 +57,11 @@ impl Shutdown {
     }
 }
 
-pub(crate) struct Shared {
+pub(crate) struct Shared<G: Game> {
     pub limits: Limits,
     pub room_config: Arc<RoomConfig>,
     pub admission: Arc<Admission>,
-    pub rooms: Directory,
+    pub rooms: Directory<G>,
     pub quick: Queue,
     pub referees: Pool,
     pub signaling: Hub,
@@ -70,9 +71,10 @@ pub(crate) struct Shared {
     pub tasks: TaskTracker,
 }
 
-impl Server {
+impl<G: Game> Server<G> {
     /// Opens the ports. An error names the address, and keeps its [`io::ErrorKind`].
-    pub fn bind(config: Config) -> io::Result<Server> {
+    pub fn bind(config: Config) -> io::Result<Server<G>> {
+        check_settings::<G>()?;
         let (listener, stun) = open_ports(&config)?;
         let stun_port = stun.as_ref().map(net::UdpSocket::local_addr).transpose()?;
         let rendezvous = config.rendezvous(stun_port.map(|address| address.port()));
@@ -122,7 +124,7 @@ impl Server {
         let rooms = || if has_relay { shared.rooms.len() } else { shared.signaling.rooms() };
         tracing::info!(rooms = rooms(), "shutting down");
         let drained = timeout(shared.limits.drain, async {
-            shared.rooms.tell_all(|| Letter::Drain);
+            shared.rooms.tell_all(|| Mail::Drain);
             while rooms() > 0 {
                 sleep(DRAIN_CHECK).await;
             }
@@ -132,7 +134,7 @@ impl Server {
         tracing::info!(rooms_cut_short = rooms(), "stopped");
         ports.shutdown().await;
         shared.shutdown.stop();
-        shared.rooms.tell_all(|| Letter::Stop);
+        shared.rooms.tell_all(|| Mail::Stop);
         shared.tasks.close();
         _ = timeout(LAST_WORDS, shared.tasks.wait()).await;
         Ok(())
@@ -144,6 +146,13 @@ pub(crate) fn entropy() -> [u8; 32] {
     let mut bytes = [0; 32];
     getrandom::fill(&mut bytes).expect("the operating system has a random source");
     bytes
+}
+
+/// Finds at the start what would otherwise fail a room, when its first JSON client comes.
+fn check_settings<G: Game>() -> io::Result<()> {
+    let cause = "the game's Settings must be `()` or a struct with named fields";
+    let options = serde_json::to_vec(&RoomOptions::<G>::default());
+    options.map(drop).map_err(|error| io::Error::other(format!("{cause}: {error}")))
 }
 
 fn open_ports(config: &Config) -> io::Result<(net::TcpListener, Option<net::UdpSocket>)> {

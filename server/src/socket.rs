@@ -14,7 +14,8 @@ use futures::{SinkExt, StreamExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
 use kickback_protocol::{
-    ClientMessage, Codec, DecodeError, MatchmakingRequest, Message, Refusal, Refused, ServerMessage,
+    ClientMessage, Codec, DecodeError, Game, MatchmakingRequest, Message, Refusal, Refused,
+    ServerMessage,
 };
 use kickback_signaling::{Metered, Pace, SILENT_KEEP_ALIVES, fault};
 use tokio::{io::AsyncWriteExt, net::TcpStream, time::timeout};
@@ -38,7 +39,7 @@ const TOKEN_WAIT: Duration = Duration::from_secs(2);
 /// Why a socket is finished: the refusal to send, or none if the client has gone or is done.
 pub type End = Option<Refused>;
 
-pub struct Socket {
+pub struct Socket<G: Game> {
     stream: WebSocketStream<Metered<TcpStream>>,
     pub codec: Codec,
     queue: VecDeque<Frame>,
@@ -51,12 +52,17 @@ pub struct Socket {
     silent_intervals: u8,
     pace: Pace,
     pub pass: Arc<Pass>,
-    shared: Arc<Shared>,
+    shared: Arc<Shared<G>>,
 }
 
-impl Socket {
+impl<G: Game> Socket<G> {
     /// Takes the TCP stream back from hyper, whose buffers would otherwise live as long as it.
-    pub async fn new(io: Upgraded, codec: Codec, pass: Arc<Pass>, shared: Arc<Shared>) -> Socket {
+    pub async fn new(
+        io: Upgraded,
+        codec: Codec,
+        pass: Arc<Pass>,
+        shared: Arc<Shared<G>>,
+    ) -> Socket<G> {
         let parts =
             io.downcast::<TokioIo<Metered<TcpStream>>>().expect("the listener makes only these");
         let largest = shared.limits.max_message_bytes;
@@ -85,7 +91,7 @@ impl Socket {
     }
 
     /// The message that opens every connection. One that is past a limit must have a token in it.
-    pub async fn request(&mut self) -> Result<MatchmakingRequest, End> {
+    pub async fn request(&mut self) -> Result<MatchmakingRequest<G>, End> {
         let (handshake, barred) = (self.shared.limits.handshake, self.pass.refusal);
         let wait = if barred.is_some() { handshake.min(TOKEN_WAIT) } else { handshake };
         let request = match timeout(wait, self.receive()).await {
@@ -103,7 +109,7 @@ impl Socket {
     }
 
     /// Sends what is queued, and waits for a message. Safe to cancel.
-    pub async fn receive(&mut self) -> Result<ClientMessage, End> {
+    pub async fn receive(&mut self) -> Result<ClientMessage<G>, End> {
         loop {
             let next = poll_fn(|cx| self.flush(cx).map(|()| self.poll_receive(cx))?);
             if let Some(message) = next.await? {
@@ -113,7 +119,10 @@ impl Socket {
     }
 
     /// The next message, or none for a control frame. Pending while the client is not reading.
-    pub fn poll_receive(&mut self, cx: &mut Context) -> Poll<Result<Option<ClientMessage>, End>> {
+    pub fn poll_receive(
+        &mut self,
+        cx: &mut Context,
+    ) -> Poll<Result<Option<ClientMessage<G>>, End>> {
         if self.blocked {
             return Poll::Pending;
         }
@@ -143,7 +152,7 @@ impl Socket {
     }
 
     /// Queues a message for the next [`flush`](Socket::flush).
-    pub fn send(&mut self, message: impl Into<ServerMessage>) {
+    pub fn send(&mut self, message: impl Into<ServerMessage<G>>) {
         self.send_encoded(message.into().encode(self.codec).into());
     }
 

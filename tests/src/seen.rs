@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use kickback_protocol::{Event, FrameInput, LogChunk, Seat, Step};
+use kickback_protocol::{FrameInput, LogChunk};
+use kickback_sim::{Event, SEATS, Step};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -39,13 +40,13 @@ impl Seen {
 
     /// For how many ticks, from `since` on, a player has had the seat.
     pub fn ticks_in_control(&self, seat: u8, since: u32) -> u32 {
-        let seat = Seat::ALL[usize::from(seat)];
+        let seat = SEATS[usize::from(seat)];
         let (mut in_control, mut ticks) = (false, 0);
         for (tick, step) in (0..).zip(&self.log) {
             for event in &step.events {
                 match *event {
                     Event::SeatTaken(which) if which == seat => in_control = true,
-                    Event::SeatToBot(which, _) | Event::SeatFreed(which) if which == seat => {
+                    Event::SeatAbsent(which, _) | Event::SeatFreed(which) if which == seat => {
                         in_control = false;
                     }
                     _ => {}

@@ -9,9 +9,8 @@ use std::{
     time::Duration,
 };
 
-use kickback_protocol::{
-    ClientMessage, Codec, MatchmakingRequest, Message, Mode, Ping, RoomOptions, ServerMessage,
-};
+use kickback_protocol::{Codec, Message, Mode, Ping};
+use kickback_sim::{ClientMessage, MatchmakingRequest, RoomOptions, ServerMessage};
 use kickback_tests::{Bot, Host, Process, Server, assert_agree, real_time};
 use tempfile::TempDir;
 use tungstenite::WebSocket;

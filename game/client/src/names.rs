@@ -1,8 +1,8 @@
 //! Names as the screen shows them: always drawable, and never two the same.
 
-use kickback_protocol::{Lobby, MAX_SEATS, Name, Seat, Tick};
+use kickback_protocol::{Name, Seat, Tick};
 use kickback_replay::Replay;
-use kickback_sim::{Goal, View};
+use kickback_sim::{Goal, Lobby, SEAT_COUNT, SEATS, Team, View};
 
 use crate::theme::font;
 
@@ -18,7 +18,7 @@ const ANIMALS: [&str; 24] = [
 ];
 
 /// What to call whoever is in each seat.
-pub type Names = [Option<String>; MAX_SEATS];
+pub type Names = [Option<String>; SEAT_COUNT];
 
 /// A friendly name for a number.
 pub fn generate(number: u64) -> Name {
@@ -44,7 +44,7 @@ pub fn of_players<'a>(players: impl IntoIterator<Item = (Seat, &'a Name)>) -> Na
     for (seat, name) in players {
         plain[seat.index()] = Some(legible(name));
     }
-    Seat::ALL.map(|seat| {
+    SEATS.map(|seat| {
         let name = plain[seat.index()].as_ref()?;
         let shared = plain.iter().flatten().filter(|other| *other == name).count() > 1;
         Some(if shared { format!("{name} #{}", seat.index() + 1) } else { name.clone() })
@@ -68,12 +68,12 @@ pub fn at_the_controls(mut names: Names, view: &View) -> Names {
 pub fn scorer(goal: &Goal, names: &Names) -> String {
     let Some(seat) = goal.scorer else { return "It just rolled in".into() };
     let name = names[seat.index()].as_deref().unwrap_or("A player who left");
-    if seat.team() == goal.team { name.into() } else { format!("{name}, own goal") }
+    if Team::of(seat) == goal.team { name.into() } else { format!("{name}, own goal") }
 }
 
 /// The people who were playing at `tick` of a replay.
 pub fn of_replay(replay: &Replay, tick: Tick) -> Names {
-    of_players(Seat::ALL.into_iter().filter_map(|seat| Some((seat, replay.name(seat, tick)?))))
+    of_players(SEATS.into_iter().filter_map(|seat| Some((seat, replay.name(seat, tick)?))))
 }
 
 /// `names` with one for each bot in `view` too.
@@ -86,7 +86,7 @@ pub fn with_bots(mut names: Names, view: &View) -> Names {
 
 /// What to call a bot in `seat`.
 pub fn bot(seat: Seat) -> String {
-    const BOTS: [&str; MAX_SEATS] =
+    const BOTS: [&str; SEAT_COUNT] =
         ["Bolt", "Cog", "Chip", "Dot", "Fuse", "Gizmo", "Pixel", "Rivet"];
     format!("{} (bot)", BOTS[seat.index()])
 }

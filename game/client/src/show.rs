@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use kickback_netcode::Stage;
-use kickback_protocol::{Arena, BotLevel, Event, Seat, Step, TICK};
-use kickback_sim::{Phase, View};
+use kickback_sim::{Arena, BotLevel, Event, Phase, SEATS, Step, TICK, View};
+use kickback_visit::Stage;
 
 use crate::{
     controls::{Hands, Vantage},
@@ -30,9 +29,9 @@ struct Backdrop {
 
 impl Backdrop {
     fn new(arena: Arena) -> Backdrop {
-        let settings = kickback_protocol::Settings::new(arena, platform::entropy());
+        let settings = kickback_sim::Settings::new(arena, platform::entropy());
         let mut world = kickback_sim::World::new(settings);
-        let events = Seat::ALL[..4].iter().map(|&seat| Event::SeatToBot(seat, BotLevel::Hard));
+        let events = SEATS[..4].iter().map(|&seat| Event::SeatAbsent(seat, BotLevel::Hard));
         world.step(&Step { events: events.collect(), ..default() });
         Backdrop { views: [world.view(), world.view()], world, behind: Duration::ZERO }
     }
@@ -81,7 +80,7 @@ fn show_world(
         return;
     }
     let lobby = session.and_then(|session| session.lobby.as_ref());
-    let arena = lobby.map_or(choices.options.arena, |lobby| lobby.options.arena);
+    let arena = lobby.map_or(choices.options.settings.arena, |lobby| lobby.options.settings.arena);
     backdrop.take_if(|Backdrop { views: [view, _], .. }| {
         view.scene.arena != arena || view.status.phase == Phase::Over
     });

@@ -1,7 +1,7 @@
 //! Finds the first tick at which a file differs from another, or from a re-simulation of its log.
 
-use kickback_protocol::{Hex64, Seat, Settings, Step, Tick};
-use kickback_sim::{Body, Difference, Scene, World};
+use kickback_protocol::{Hex64, Seat, Tick};
+use kickback_sim::{Body, Difference, SEATS, Scene, Settings, Step, World};
 use serde::Serialize;
 
 use crate::{
@@ -58,18 +58,28 @@ struct Walk<'a> {
 }
 
 impl Replay {
+    /// What its world is built from.
+    pub fn settings(&self) -> Result<Settings, Error> {
+        let info = &self.info;
+        let arena = info.arena.parse().map_err(|_| Error::UnknownArena(info.arena.clone()))?;
+        Ok(Settings { arena, seed: info.seed, seconds: info.seconds })
+    }
+
+    /// The entries of its log, in order.
+    pub fn steps(&self) -> Result<Vec<Step>, Error> {
+        self.log.iter().map(|entry| entry.load()).collect()
+    }
+
     /// Re-simulates the log, and checks the hashes, the track and any exact states against it.
     /// `progress` hears of each tick.
     ///
     /// A file with another fingerprint is tried too: a fingerprint can change while the simulation
     /// stays the same, and only the comparison tells.
     pub fn verify(&mut self, mut progress: impl FnMut(Tick)) -> Result<Verified, Error> {
-        let info = &self.info;
-        let arena = info.arena.parse().map_err(|_| Error::UnknownArena(info.arena.clone()))?;
-        let mut world = World::new(Settings { arena, seed: info.seed, seconds: info.seconds });
+        let mut world = World::new(self.settings()?);
         let scene = world.view().scene;
         let (mut walk, mut hashes) = (Walk { scene: &scene, alike: Tick(0) }, 0);
-        for tick in Tick(1).until(info.ticks + 1) {
+        for tick in Tick(1).until(self.info.ticks + 1) {
             let stored = self.moment(tick)?;
             world.step(&stored.step);
             let view = world.view();
@@ -164,7 +174,7 @@ impl Moment {
 fn log_difference(steps: [&Step; 2]) -> Option<Difference> {
     let inputs = |seat: Seat| steps.map(|step| step.inputs[seat.index()]);
     Difference::of("log", "events", steps.map(|step| &step.events)).or_else(|| {
-        let seat = Seat::ALL.into_iter().find(|&seat| inputs(seat)[0] != inputs(seat)[1])?;
+        let seat = SEATS.into_iter().find(|&seat| inputs(seat)[0] != inputs(seat)[1])?;
         Difference::of(&format!("seat {seat}"), "input", inputs(seat))
     })
 }

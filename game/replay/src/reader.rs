@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt, fs::File, io::Read, path::Path, sync::Arc};
 
 use kickback_protocol::{Hex64, Name, Seat, Tick, clean_line};
-use kickback_sim::{Goal, Scene};
+use kickback_sim::{Goal, SEATS, Scene};
 use serde::Serialize;
 
 use crate::{
@@ -221,7 +221,7 @@ impl Replay {
         }
         self.info.goals = self.scoresheet.goals(self.info.ticks);
         let last = |seat| Some((seat, self.scoresheet.name(seat, self.info.ticks)?.clone()));
-        self.info.players = Seat::ALL.into_iter().filter_map(last).collect();
+        self.info.players = SEATS.into_iter().filter_map(last).collect();
         Ok(())
     }
 }

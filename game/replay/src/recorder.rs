@@ -2,8 +2,8 @@
 
 use std::{collections::HashSet, env::consts, iter, mem, sync::Arc};
 
-use kickback_protocol::{GameStart, Hex64, Log, MatchOver, Name, Seat, Step, Tick};
-use kickback_sim::{FINGERPRINT, View};
+use kickback_protocol::{Hex64, Name, Seat, Tick};
+use kickback_sim::{FINGERPRINT, GameStart, Log, MatchOver, Step, View};
 
 use crate::{
     format::{
@@ -42,10 +42,10 @@ impl Recorder {
         let header = Header {
             fingerprint: FINGERPRINT.0,
             match_id: start.match_id.0,
-            arena: start.arena.to_string(),
+            arena: start.settings.arena.to_string(),
             mode: start.mode.to_string(),
             seed: start.seed,
-            seconds: start.seconds,
+            seconds: start.settings.seconds,
             started,
             platform: format!("{}-{system}", consts::ARCH),
             seat: start.player_id.map(Into::into),
@@ -181,8 +181,10 @@ fn begin(header: &Header) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
-    use kickback_protocol::{Arena, Event, Mode};
+
+    use kickback_protocol::Mode;
     use kickback_sim::World;
+    use kickback_sim::{Arena, Event};
 
     use super::*;
     use crate::{Ending, Error, Replay};
@@ -195,15 +197,20 @@ mod tests {
             token: None,
             mode: Mode::Lockstep,
             strict: false,
-            arena: Arena::Table,
+            settings: kickback_sim::MatchOptions {
+                arena: Arena::Table,
+                seconds: 60,
+                ..Default::default()
+            },
             seed: 1,
-            seconds: 60,
             log_end: None,
             round: 0,
         };
-        let (mut world, mut recorder) = (World::new(start.settings()), Recorder::new(&start, 0));
+        let (mut world, mut recorder) =
+            (World::new(start.settings.with_seed(start.seed)), Recorder::new(&start, 0));
         edit(&mut recorder.header);
-        let mut step = Step { events: vec![Event::SeatTaken(Seat::ALL[0])], ..Step::default() };
+        let mut step =
+            Step { events: vec![Event::SeatTaken(kickback_sim::SEATS[0])], ..Step::default() };
         for _ in 0..60 {
             world.step(&step);
             recorder.tick(&step, &world.view(), world.tick().is_hashed().then(|| world.hash()));

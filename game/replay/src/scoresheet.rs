@@ -3,8 +3,8 @@
 //! The log knows only seats and ticks. A seat can pass between people and bots, and ticks go on
 //! through countdowns and celebrations, so neither is what a player wants to read.
 
-use kickback_protocol::{MAX_SEATS, Name, Seat, Tick};
-use kickback_sim::Goal;
+use kickback_protocol::{Name, Seat, Tick};
+use kickback_sim::{Goal, SEAT_COUNT};
 use serde::Serialize;
 
 use crate::{
@@ -35,9 +35,9 @@ pub struct ScoredGoal {
 #[derive(Default)]
 pub struct Scoresheet {
     /// For each seat: from which tick on a name holds, in the order of the file.
-    names: [Vec<(Tick, Name)>; MAX_SEATS],
+    names: [Vec<(Tick, Name)>; SEAT_COUNT],
     /// For each seat: from which tick on a bot has it (true) or a person, in order.
-    bots: [Vec<(Tick, bool)>; MAX_SEATS],
+    bots: [Vec<(Tick, bool)>; SEAT_COUNT],
     /// Every goal that was seen, with the tick of the restart that took it back, if one did.
     goals: Vec<(Goal, Option<Tick>)>,
 }
@@ -56,10 +56,10 @@ impl Scoresheet {
         for &event in &entry.events {
             match event {
                 Event::SeatTaken(seat) => {
-                    self.bots[load::<Seat>(seat)?.index()].push((tick, false))
+                    self.bots[load::<Seat, _>(seat)?.index()].push((tick, false))
                 }
                 Event::SeatToBot(seat, _) => {
-                    self.bots[load::<Seat>(seat)?.index()].push((tick, true));
+                    self.bots[load::<Seat, _>(seat)?.index()].push((tick, true));
                 }
                 // A ball can roll in after its kicker has left, and the goal is still theirs.
                 Event::SeatFreed(_) => {}

@@ -4,7 +4,10 @@ use std::{fs, sync::Arc};
 
 use kickback_protocol::*;
 use kickback_replay::{Ending, Error, FileSink, Recorder, Replay};
-use kickback_sim::{Brain, View, World};
+use kickback_sim::{
+    Arena, BotLevel, Brain, Event, GameStart, Input, Log, MatchOptions, MatchOver, SEAT_COUNT,
+    SEATS, Settings, Step, View, World,
+};
 
 /// A match between an outside brain in seat 0 and bots, recorded as it is played.
 struct Session {
@@ -19,19 +22,18 @@ impl Session {
     fn new(arena: Arena) -> Session {
         let start = GameStart {
             match_id: Hex64(7),
-            player_id: Some(Seat::ALL[0]),
+            player_id: Some(SEATS[0]),
             token: None,
             mode: Mode::Rollback,
             strict: false,
-            arena,
+            settings: MatchOptions { arena, seconds: Settings::FULL_SECONDS, ..Default::default() },
             seed: 3,
-            seconds: Settings::FULL_SECONDS,
             log_end: None,
             round: 0,
         };
         Session {
-            world: World::new(start.settings()),
-            brain: Brain::new(Seat::ALL[0], BotLevel::Hard, 1),
+            world: World::new(start.settings.with_seed(start.seed)),
+            brain: Brain::new(SEATS[0], BotLevel::Hard, 1),
             recorder: Recorder::new(&start, 1_800_000_000),
             log: Log::default(),
             views: Vec::new(),
@@ -43,9 +45,9 @@ impl Session {
             let mut step = Step::default();
             step.inputs[0] = self.brain.think(&self.world.view());
             if self.world.tick() == Tick(0) {
-                step.events.push(Event::SeatTaken(Seat::ALL[0]));
-                let bots = Seat::ALL[1..4].iter();
-                step.events.extend(bots.map(|&seat| Event::SeatToBot(seat, BotLevel::Normal)));
+                step.events.push(Event::SeatTaken(SEATS[0]));
+                let bots = SEATS[1..4].iter();
+                step.events.extend(bots.map(|&seat| Event::SeatAbsent(seat, BotLevel::Normal)));
             }
             self.apply(&step);
             self.log.push(&step);
@@ -61,7 +63,7 @@ impl Session {
     }
 
     fn name(&mut self, name: &str) {
-        self.recorder.name(self.world.tick(), Seat::ALL[0], &Name::new(name));
+        self.recorder.name(self.world.tick(), SEATS[0], &Name::new(name));
     }
 
     fn report(&self, tick: u32) -> Replay {
@@ -176,9 +178,9 @@ fn a_seat_has_the_name_that_it_had_at_the_time() {
     session = session.play(200);
     session.name("Bo");
     let replay = session.play(10).replay();
-    let name = |tick| replay.name(Seat::ALL[0], Tick(tick)).unwrap().as_str();
+    let name = |tick| replay.name(SEATS[0], Tick(tick)).unwrap().as_str();
     assert_eq!([name(1), name(209), name(210)], ["Åsa 玩家", "Åsa 玩家", "Bo"]);
-    assert_eq!(replay.info().players, [(Seat::ALL[0], Name::new("Bo"))]);
+    assert_eq!(replay.info().players, [(SEATS[0], Name::new("Bo"))]);
 }
 
 /// Two sessions on one log, the second of which is corrupted after tick 250.
@@ -217,7 +219,7 @@ fn replays_are_compared_on_the_ticks_that_they_share() {
     assert_eq!(faulty.verify(|_| ()).unwrap().mismatch.unwrap().tick, Tick(251));
 
     let mut other = Session::new(Arena::Pitch).play(100);
-    other.apply(&Step { inputs: [Input::NEUTRAL.jumping(); MAX_SEATS], events: Vec::new() });
+    other.apply(&Step { inputs: vec![Input::NEUTRAL.jumping(); SEAT_COUNT], events: Vec::new() });
     let mismatch = honest.diff(&mut other.replay()).unwrap().mismatch.unwrap();
     assert_eq!((mismatch.tick, mismatch.differs.field.as_str()), (Tick(101), "input"));
     let mut table = Session::new(Arena::Table).play(1).replay();

@@ -2,9 +2,11 @@
 
 use kickback_protocol::*;
 use kickback_replay::{Recorder, Replay, ScoredGoal};
-use kickback_sim::{Brain, World};
+use kickback_sim::{
+    Arena, BotLevel, Brain, Event, GameStart, MAX_TICK, MatchOptions, SEATS, Settings, Step, World,
+};
 
-const SEAT: Seat = Seat::ALL[0];
+const SEAT: Seat = SEATS[0];
 
 /// A match in which seat 0 has the pitch to itself.
 struct Solo {
@@ -21,14 +23,17 @@ impl Solo {
             token: None,
             mode: Mode::Lockstep,
             strict: false,
-            arena: Arena::Pitch,
+            settings: MatchOptions {
+                arena: Arena::Pitch,
+                seconds: Settings::FULL_SECONDS,
+                ..Default::default()
+            },
             seed: 1,
-            seconds: Settings::FULL_SECONDS,
             log_end: None,
             round: 0,
         };
         Solo {
-            world: World::new(start.settings()),
+            world: World::new(start.settings.with_seed(start.seed)),
             brain: Brain::new(SEAT, BotLevel::Hard, 1),
             recorder: Recorder::new(&start, 0),
         }
@@ -70,11 +75,11 @@ fn scorers(goals: &[ScoredGoal]) -> Vec<(Option<&str>, bool)> {
 #[test]
 fn a_goal_has_the_time_of_the_match_clock_and_the_name_of_whoever_scored_it() {
     let mut solo = Solo::new();
-    solo.step(&[Event::SeatToBot(SEAT, BotLevel::Hard)]);
+    solo.step(&[Event::SeatAbsent(SEAT, BotLevel::Hard)]);
     let by_bot = solo.score();
     solo.seat("Ada");
     let by_ada = solo.score();
-    solo.step(&[Event::SeatToBot(SEAT, BotLevel::Hard)]);
+    solo.step(&[Event::SeatAbsent(SEAT, BotLevel::Hard)]);
     let by_stand_in = solo.score();
     solo.seat("Bo");
     let by_bo = solo.score();

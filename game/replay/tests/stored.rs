@@ -4,9 +4,9 @@
 
 use std::fs::File;
 
-use kickback_protocol::{Arena, Name, Seat, Team, Tick};
+use kickback_protocol::{Name, Tick};
 use kickback_replay::{Ending, Error, MAX_FILE_BYTES, Replay};
-use kickback_sim::{EffectKind, FINGERPRINT, Phase, Role};
+use kickback_sim::{Arena, EffectKind, FINGERPRINT, Phase, Role, SEATS, Team};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 const MATCH: &[u8] = include_bytes!("fixtures/v1.kbreplay");
@@ -25,7 +25,7 @@ fn a_replay_from_other_rules_plays() {
     let info = replay.info().clone();
     assert_ne!(info.fingerprint, FINGERPRINT);
     assert_eq!((info.ticks, info.score, info.ending), (Tick(1020), [1, 0], Ending::Finished));
-    assert_eq!(info.players[1], (Seat::ALL[1], Name::new("Björn 玩家")));
+    assert_eq!(info.players[1], (SEATS[1], Name::new("Björn 玩家")));
 
     let scored = replay.goals().unwrap().remove(0);
     assert_eq!((scored.clock, scored.name), (411, Some(Name::new("Ada"))));

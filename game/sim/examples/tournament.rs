@@ -5,19 +5,20 @@
 
 use std::{env, process::ExitCode};
 
-use kickback_protocol::{
+use kickback_protocol::Seat;
+use kickback_sim::{
     Arena,
     BotLevel::{self, Easy, Hard, Normal},
-    Event, Seat, Settings, Step, Team,
+    Event, SEATS, Settings, Step, Team, World,
 };
-use kickback_sim::World;
 
 /// The scores of `matches` matches, with the goals of `levels[0]` first. Ends change every match.
 fn play(arena: Arena, per_team: usize, levels: [BotLevel; 2], matches: u64) -> Vec<[u8; 2]> {
     let score = |seed: u64| {
         let first = if seed.is_multiple_of(2) { Team::Blue } else { Team::Orange };
-        let bot = |&seat: &Seat| Event::SeatToBot(seat, levels[usize::from(seat.team() != first)]);
-        let events = Seat::ALL[..2 * per_team].iter().map(bot).collect();
+        let bot =
+            |&seat: &Seat| Event::SeatAbsent(seat, levels[usize::from(Team::of(seat) != first)]);
+        let events = SEATS[..2 * per_team].iter().map(bot).collect();
         let mut world = World::new(Settings::new(arena, seed));
         world.step(&Step { events, ..Step::default() });
         while !world.summary().over {

@@ -63,3 +63,37 @@ impl Character {
         Character { facing, cooldown, ..*next }
     }
 }
+
+/// How far a body is drawn from where it is, after a rollback has moved it.
+#[derive(Clone, Copy, Default)]
+pub struct Offset {
+    shift: Vector,
+    turn: Rotation,
+}
+
+impl Offset {
+    /// The offset that goes on drawing a body in the same place, now that `corrected` replaces `shown`.
+    pub fn after(self, shown: &Pose, corrected: &Pose) -> Offset {
+        let [old, new] = [shown, corrected].map(|pose| Rotation::from_array(pose.rotation));
+        Offset {
+            shift: self.shift + Vector::from(shown.position) - Vector::from(corrected.position),
+            turn: (self.turn * old * new.inverse()).normalize(),
+        }
+    }
+
+    /// In metres.
+    pub fn length(self) -> f32 {
+        self.shift.length()
+    }
+
+    /// This share of it, from 0 to 1.
+    pub fn times(self, share: f32) -> Offset {
+        Offset { shift: self.shift * share, turn: Rotation::IDENTITY.lerp(self.turn, share) }
+    }
+
+    /// Where to draw a body that is at `pose`.
+    pub fn apply(self, pose: &Pose) -> Pose {
+        let rotation = self.turn * Rotation::from_array(pose.rotation);
+        Pose::new(Vector::from(pose.position) + self.shift, rotation)
+    }
+}

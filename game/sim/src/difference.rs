@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use crate::{Body, Role, View};
 
@@ -49,12 +49,34 @@ impl Difference {
         let [ours, theirs] = states.map(Body::numbers);
         let same = |a: f32, b: f32| a == b || (a.is_nan() && b.is_nan());
         let at = (0..FIELDS.len()).find(|&at| !same(ours[at], theirs[at]))?;
-        let name = match role {
-            Role::Player(seat) => format!("seat {seat}"),
-            Role::TableBall(number) => format!("ball {number}"),
-            other => format!("{other:?}").to_lowercase(),
-        };
-        Difference::of(&format!("body {index} ({name})"), FIELDS[at], [ours[at], theirs[at]])
+        Difference::of(&body_name(index, role), FIELDS[at], [ours[at], theirs[at]])
+    }
+}
+
+/// Such as `body 0 (ball)`.
+pub(crate) fn body_name(index: usize, role: Role) -> String {
+    let name = match role {
+        Role::Player(seat) => format!("seat {seat}"),
+        Role::TableBall(number) => format!("ball {number}"),
+        other => format!("{other:?}").to_lowercase(),
+    };
+    format!("body {index} ({name})")
+}
+
+/// A world as SyncTest compares it: a map of its bodies by name, and then the rules' state.
+pub(crate) struct NamedFields<R> {
+    pub bodies: Vec<(String, Body)>,
+    pub rules: R,
+}
+
+impl<R: Serialize> Serialize for NamedFields<R> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.bodies.len() + 1))?;
+        for (name, body) in &self.bodies {
+            map.serialize_entry(name, body)?;
+        }
+        map.serialize_entry("rules", &self.rules)?;
+        map.end()
     }
 }
 

@@ -5,25 +5,34 @@
 
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod aliases;
 mod arena;
 mod blend;
 mod brain;
 mod dice;
 mod difference;
 mod fault;
+mod input;
 mod physics;
 mod player;
-mod referee;
 mod rules;
+mod scorekeeper;
+mod settings;
+mod team;
 mod tuning;
 mod view;
 mod world;
 
+pub use aliases::*;
+pub use blend::Offset;
 pub use brain::Brain;
 pub use difference::Difference;
 pub use fault::Fault;
+pub use input::{Buttons, Input};
 use kickback_protocol::Hex64;
-pub use rules::RULES;
+pub use rules::{FRAME, MAX_TICK, TICK, TICKS_PER_SECOND};
+pub use settings::{Arena, BotLevel, MatchOptions, Settings};
+pub use team::{SEAT_COUNT, SEATS, Team};
 pub use view::*;
 pub use world::World;
 

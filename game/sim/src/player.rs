@@ -1,10 +1,13 @@
 //! A filled seat: how its input becomes running, jumping, dashing and kicking.
 
-use kickback_protocol::{Buttons, Input, Seat};
+use kickback_protocol::Seat;
 use rapier3d::math::Vector;
 use serde::Serialize;
 
-use crate::{Brain, Character, Effect, EffectKind, arena::for_team, physics::Physics, tuning::*};
+use crate::{
+    Brain, Buttons, Character, Effect, EffectKind, Input, Team, arena::for_team, physics::Physics,
+    tuning::*,
+};
 
 /// What a player may do in this tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +42,7 @@ pub struct Player {
 
 impl Player {
     pub fn new(seat: Seat, body: usize, brain: Option<Brain>) -> Player {
-        let facing = for_team(seat.team(), Vector::X).into();
+        let facing = for_team(Team::of(seat), Vector::X).into();
         Player {
             seat,
             body,

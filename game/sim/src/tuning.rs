@@ -1,6 +1,6 @@
 //! Every number that decides how the game feels, in metres, seconds, kilograms and ticks.
 
-use kickback_protocol::{BotLevel, TICKS_PER_SECOND};
+use crate::{BotLevel, TICKS_PER_SECOND};
 
 // Physics
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use kickback_protocol::{Arena, BotLevel, Seat, Team, Tick};
+use kickback_protocol::{Seat, Tick};
 use serde::{Deserialize, Serialize};
+
+use crate::{Arena, BotLevel, Team};
 
 /// A position and an orientation. Metres; y is up; blue defends -x and attacks +x.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,8 +4,10 @@
 //! `tests/platforms.sh` runs this in release, on wasm32 and on aarch64. After changing a rule on
 //! purpose, put the hash from the failure below, and run that script.
 
-use kickback_protocol::{Arena, BotLevel, Buttons, Event, Hex64, Input, Seat, Settings, Step};
-use kickback_sim::{EffectKind, World};
+use kickback_protocol::Hex64;
+use kickback_sim::{
+    Arena, BotLevel, Buttons, EffectKind, Event, Input, SEATS, Settings, Step, World,
+};
 
 const GOLDEN: Hex64 = Hex64(0x5c33_eb6f_1dc6_de88);
 
@@ -23,12 +25,12 @@ fn entry(tick: u32) -> Step {
             buttons: Buttons(kick | jump),
         };
     }
-    let (people, bots) = Seat::ALL.split_at(4);
+    let (people, bots) = SEATS.split_at(4);
     let bots = bots.iter().zip(BotLevel::ALL.iter().cycle());
-    let bots = bots.map(|(&seat, &level)| Event::SeatToBot(seat, level));
+    let bots = bots.map(|(&seat, &level)| Event::SeatAbsent(seat, level));
     step.events = match tick {
         0 => people.iter().map(|&seat| Event::SeatTaken(seat)).chain(bots).collect(),
-        1500 => vec![Event::SeatFreed(Seat::ALL[7])],
+        1500 => vec![Event::SeatFreed(SEATS[7])],
         5000 => vec![Event::Restart { score: [1, 2], clock: 100 }],
         _ => Vec::new(),
     };
@@ -45,7 +47,7 @@ fn one_log_gives_one_hash_everywhere() {
             // Every tick counts, because a kick-off forgets what came before it.
             hash = hash.rotate_left(7).wrapping_add(world.hash().0);
             let view = world.view();
-            for (seat, input) in Seat::ALL[..4].iter().zip(step.inputs) {
+            for (seat, input) in SEATS[..4].iter().zip(step.inputs) {
                 let dashed = view.effects.iter().any(|e| e.kind == EffectKind::Dash(*seat));
                 aims[usize::from(input.aim)] |= dashed;
             }

@@ -6,9 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use kickback_netcode::{Connection, Notice, Request, ServerUrl};
-use kickback_protocol::{Arena, ClientMessage, Codec, MatchmakingRequest, Message};
-use kickback_server::Embedded;
+use kickback_netcode::ServerUrl;
+use kickback_protocol::{Codec, Message};
+use kickback_sim::{Arena, ClientMessage, MatchmakingRequest};
+use kickback_visit::{News, Request, Visit};
 use tokio_tungstenite::tungstenite;
 
 /// Only a failing test waits this long.
@@ -16,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 #[test]
 fn two_who_are_stood_up_meet_and_the_one_whose_arena_lost_is_told() {
-    let embedded = Embedded::start((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
+    let embedded = kickback_server::embed((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
     let server: ServerUrl = embedded.url().as_str().parse().unwrap();
     let quick = format!("ws://{}/quick", embedded.url().authority());
     let (queued, is_queued) = std::sync::mpsc::channel();
@@ -39,11 +40,11 @@ fn two_who_are_stood_up_meet_and_the_one_whose_arena_lost_is_told() {
     let players = [Arena::Table, Arena::Pitch].map(|arena| {
         is_queued.recv_timeout(PATIENCE).unwrap();
         let mut request = Request::default();
-        request.join.options.arena = arena;
-        (arena, Connection::open(server.clone(), request))
+        request.join.options.settings.arena = arena;
+        (arena, Visit::open(server.clone(), request))
     });
     let started = Instant::now();
-    let game = |player: &(Arena, Connection)| player.1.with(|client| client.game().cloned());
+    let game = |player: &(Arena, Visit)| player.1.with(|client| client.match_start().cloned());
     while players.iter().any(|player| game(player).is_none()) {
         assert!(started.elapsed() < PATIENCE, "they never met");
         thread::sleep(Duration::from_millis(20));
@@ -51,8 +52,11 @@ fn two_who_are_stood_up_meet_and_the_one_whose_arena_lost_is_told() {
     let [first, second] = players.each_ref().map(|player| game(player).unwrap());
     assert_eq!(first.match_id, second.match_id);
     for (chosen, player) in &players {
-        let told = player.with(|client| client.take_notices());
-        assert_eq!(told.contains(&Notice::RivalsArena(first.arena)), *chosen != first.arena);
+        let told = player.take_news();
+        assert_eq!(
+            told.contains(&News::RivalsArena(first.settings.arena)),
+            *chosen != first.settings.arena
+        );
     }
     drop(embedded);
     assert!(cheat.join().unwrap() > 0);

@@ -12,9 +12,9 @@ use flate2::{
     Compression,
     read::{DeflateDecoder, DeflateEncoder},
 };
-use kickback_protocol::{Arena, Event, GameStart, Hex64, Mode, Seat, Step, Tick};
+use kickback_protocol::{Hex64, Mode, Tick};
 use kickback_replay::Recorder;
-use kickback_sim::World;
+use kickback_sim::{Arena, Event, GameStart, MatchOptions, SEATS, Step, World};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -26,15 +26,15 @@ fn files() -> TempDir {
         token: None,
         mode: Mode::Lockstep,
         strict: false,
-        arena: Arena::Pitch,
+        settings: MatchOptions { arena: Arena::Pitch, seconds: 60, ..Default::default() },
         seed: 1,
-        seconds: 60,
         log_end: None,
         round: 0,
     };
     let [good, flipped] = [None, Some(Tick(200))].map(|flip| {
-        let (mut world, mut recorder) = (World::new(start.settings()), Recorder::new(&start, 0));
-        let mut step = Step { events: vec![Event::SeatTaken(Seat::ALL[0])], ..Step::default() };
+        let (mut world, mut recorder) =
+            (World::new(start.settings.with_seed(start.seed)), Recorder::new(&start, 0));
+        let mut step = Step { events: vec![Event::SeatTaken(SEATS[0])], ..Step::default() };
         for tick in Tick(0).until(Tick(300)) {
             if flip == Some(tick) {
                 world.corrupt();

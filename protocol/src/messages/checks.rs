@@ -1,8 +1,9 @@
 //! Watching over a match: round trips, hashes, and what the room does when they differ.
 
+use derive_where::derive_where;
 use serde::{Deserialize, Serialize};
 
-use crate::{Hex64, LogChunk, Tick};
+use crate::{Game, Hex64, LogChunk, Tick};
 
 /// Measures the round trip, and tells the room how this client is doing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,29 +32,32 @@ pub struct Pong {
 }
 
 /// What the players must agree on at a tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Summary {
+#[derive_where(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "", default)]
+pub struct Summary<G: Game> {
     /// The world's hash.
     pub hash: Hex64,
-    /// Goals, blue first.
-    pub score: [u8; 2],
-    /// The match clock: ticks played.
+    /// How the match stands.
+    pub score: G::Score,
+    /// The game's own [clock](Game::clock).
     pub clock: u32,
     /// Whether the match has ended.
     pub over: bool,
 }
 
 /// A player's world at a confirmed tick, sent every [`HASH_INTERVAL`](crate::HASH_INTERVAL) ticks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct StateHash {
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct StateHash<G: Game> {
     /// The number of ticks simulated.
     pub tick: Tick,
     /// The `round` of the last `GameStart` or [`Desync`], so that reports from before it do not count.
     #[serde(default)]
     pub round: u32,
     /// The world then.
-    pub state: Summary,
+    pub state: Summary<G>,
     /// In rollback, the [checksum](crate::Log::checksum) of the log that led there. A peer takes the
     /// others' inputs from them, and they may have told the room something else.
     #[serde(default)]
@@ -61,9 +65,10 @@ pub struct StateHash {
 }
 
 /// A player's world is wrong.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Desync {
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "", rename_all = "camelCase")]
+pub struct Desync<G: Game> {
     /// For the receiver's next `StateHash`.
     pub round: u32,
     /// The first reported tick that differs.
@@ -72,7 +77,7 @@ pub struct Desync {
     pub remedy: Remedy,
     /// For a repair in rollback: the room's log from where the repair starts.
     #[serde(default)]
-    pub log: Option<LogChunk>,
+    pub log: Option<LogChunk<G>>,
 }
 
 /// What a client does about a [`Desync`].

@@ -1,23 +1,28 @@
 //! Getting into a room, by quick match or by its code, and back into it.
 
+use derive_where::derive_where;
 use serde::{Deserialize, Serialize};
 
-use crate::{Hex64, Name, Refusal, RoomCode, RoomOptions, Seat, Token};
+use crate::{Game, GameExt, Hex64, Mode, Name, Refusal, RoomCode, RoomOptions, Seat, Token};
 
 /// Begins every code that quick match gives out. No other generated code has a zero.
 const QUICK_PREFIX: &str = "Q0";
 
+/// How many entries of [`MatchmakingRequest::stood_up`] count.
+pub const MAX_STOOD_UP: usize = 16;
+
 /// A connection's first message, both to quick match and to a room.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct MatchmakingRequest {
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "", default, rename_all = "camelCase")]
+pub struct MatchmakingRequest<G: Game> {
     /// The fingerprint of the client's rules. A client without one runs no simulation: it fits any
     /// room, and nobody waits for its hashes.
     pub fingerprint: Option<Hex64>,
     /// The player's name.
     pub name: Name,
     /// The options, if this request creates the room. Quick match pairs by their mode.
-    pub options: RoomOptions,
+    pub options: RoomOptions<G>,
     /// The first match's seed, if this request creates the room.
     pub seed: Option<u64>,
     /// If this request creates the room, its first match starts once this many players are in it.
@@ -27,7 +32,7 @@ pub struct MatchmakingRequest {
     pub create: bool,
     /// Watch without a seat.
     pub spectate: bool,
-    /// The player is not looking, so a match starts with a bot in their seat.
+    /// The player is not looking, so a match starts with their seat absent.
     pub away: bool,
     /// Makes this connection the member that the token was given to, with their seat.
     pub token: Option<Token>,
@@ -39,13 +44,8 @@ pub struct MatchmakingRequest {
     pub stood_up: Vec<MatchFound>,
 }
 
-impl MatchmakingRequest {
-    /// How many entries of `stood_up` count.
-    pub const MAX_STOOD_UP: usize = 16;
-}
-
-impl Default for MatchmakingRequest {
-    fn default() -> MatchmakingRequest {
+impl<G: Game> Default for MatchmakingRequest<G> {
+    fn default() -> MatchmakingRequest<G> {
         MatchmakingRequest {
             fingerprint: None,
             name: Name::default(),
@@ -96,9 +96,9 @@ impl RoomCode {
     }
 
     /// How many players the room holds. A quick match is one against one, so that more sockets do
-    /// not give a stranger more characters.
-    pub fn seats(&self) -> usize {
-        if self.is_quick() { 2 } else { crate::MAX_SEATS }
+    /// not give a stranger more seats.
+    pub fn capacity<G: Game>(&self, mode: Mode) -> usize {
+        if self.is_quick() { 2 } else { G::capacity(mode) }
     }
 }
 

@@ -1,8 +1,9 @@
 //! Who is in a room, and what members ask of it.
 
+use derive_where::derive_where;
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, RoomOptions, Seat, Team};
+use crate::{Game, Name, RoomOptions, Seat};
 
 /// Whether a seat's player is there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,9 +11,9 @@ use crate::{Name, RoomOptions, Seat, Team};
 pub enum Presence {
     /// In control of the seat.
     Here,
-    /// Hidden, behind or catching up; a bot plays the seat.
+    /// Hidden, behind or catching up. The log has the seat as absent.
     Away,
-    /// Disconnected; a bot plays the seat while it is kept for them.
+    /// Disconnected. The log has the seat as absent while it is kept for them.
     Gone,
 }
 
@@ -38,11 +39,12 @@ pub struct Player {
 pub type PeerId = [u8; 16];
 
 /// Who is in the room. Sent to all on every change, during matches too.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Lobby {
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "", rename_all = "camelCase")]
+pub struct Lobby<G: Game> {
     /// The options for the next match, and of a running one.
-    pub options: RoomOptions,
+    pub options: RoomOptions<G>,
     /// The player who may change them: the one seated longest. A quick match has none.
     pub host: Option<Seat>,
     /// The players, by seat. Bots are not listed.
@@ -51,7 +53,7 @@ pub struct Lobby {
     pub spectators: u32,
 }
 
-impl Lobby {
+impl<G: Game> Lobby<G> {
     /// The player in `seat`.
     pub fn player(&self, seat: Seat) -> Option<&Player> {
         self.players.iter().find(|player| player.player_id == seat)
@@ -81,23 +83,24 @@ pub struct Guests {
 }
 
 /// Something that a member asks of the room.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Command {
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "", rename_all = "camelCase")]
+pub enum Command<G: Game> {
     /// Be ready, or not, for the next match or a rematch. It starts when all players are.
     Ready(bool),
     /// Change one's name.
     Rename(Name),
-    /// Move to a free seat of this team, between matches.
-    Team(Team),
-    /// Hand the seat to a bot, or take it back once caught up.
+    /// Move to a free seat of the team with this name, between matches.
+    Team(String),
+    /// Leave the seat absent, or take it back once caught up.
     Away(bool),
     /// Tell the others one's id in the signaling service.
     Peer(PeerId),
     /// Give up the seat for good.
     Leave,
     /// Host only, between matches: change the options.
-    Configure(RoomOptions),
+    Configure(RoomOptions<G>),
     /// Host only: start without waiting for the others.
     Start,
     /// Host only: remove a player.
@@ -108,4 +111,11 @@ pub enum Command {
     Readmit(MemberId),
     /// For a spectator: take a free seat.
     Sit,
+}
+
+/// The room has not taken the options in a [`Command::Configure`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Declined {
+    /// Why, for people.
+    pub message: String,
 }

@@ -1,13 +1,15 @@
 //! The start of a match, who plays in it, and its end.
 
+use derive_where::derive_where;
 use serde::{Deserialize, Serialize};
 
-use crate::{Hex64, Mode, Name, Seat, Settings, Tick, Token};
+use crate::{Game, Hex64, Mode, Name, Seat, Tick, Token, inline::inline_settings};
 
 /// A match begins, or is running as a member arrives.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct GameStart {
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", bound = "", rename_all = "camelCase")]
+pub struct GameStart<G: Game> {
     /// New and random for each match.
     pub match_id: Hex64,
     /// The member's seat; none for a spectator.
@@ -18,27 +20,21 @@ pub struct GameStart {
     pub mode: Mode,
     /// Whether lockstep frames wait for commands.
     pub strict: bool,
-    /// The arena.
-    pub arena: crate::Arena,
-    /// The world's seed.
+    /// The game's own, as the room has accepted them.
+    #[serde(skip)]
+    pub settings: G::Settings,
+    /// The seed of the game's random numbers.
     pub seed: u64,
-    /// The length of regular time.
-    pub seconds: u16,
     /// None if the match starts now, and its log follows unasked. Otherwise how long the log is:
-    /// the member fetches it, and a player then asks for the seat with [`Command::Away`].
+    /// the member fetches it, and a player then asks for the seat with [`Command::Away`](crate::Command::Away).
     pub log_end: Option<Tick>,
     /// For `StateHash`. It starts at 0 in a room, and rises with each match and each repair.
     pub round: u32,
 }
 
-impl GameStart {
-    /// What to build the world from.
-    pub fn settings(&self) -> Settings {
-        Settings { arena: self.arena, seed: self.seed, seconds: self.seconds }
-    }
-}
+inline_settings!(GameStart);
 
-/// Who plays a seat from this tick on, whenever no bot does. Goals are credited by it.
+/// Who plays a seat from this tick on, whenever they are not absent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SeatName {
@@ -75,10 +71,12 @@ pub enum Elimination {
 }
 
 /// The end of a match. The room is a lobby again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MatchOver {
-    /// The score, blue first.
-    pub score: [u8; 2],
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct MatchOver<G: Game> {
+    /// The outcome.
+    pub score: G::Score,
     /// Why the match does not count, if it does not.
     pub void: Option<String>,
     /// Whether the server vouches for the result: it simulated the log, or all who played agree.

@@ -1,9 +1,10 @@
 //! The room's part in rollback: it collects each peer's own inputs, forwards packets for pairs
 //! without a direct link, and cuts the match into epochs that each have a fixed roster.
 
+use derive_where::derive_where;
 use serde::{Deserialize, Serialize};
 
-use crate::{Log, MAX_TICK, Seal, Seat, Span, Tick, Track};
+use crate::{Game, GameExt, Log, Seal, Seat, Span, Tick, Track};
 
 /// The longest prediction window, in ticks.
 pub const MAX_WINDOW: u8 = 24;
@@ -30,12 +31,12 @@ pub struct EpochStart {
 }
 
 impl EpochStart {
-    /// A seat's first inputs. During the input delay it holds its last logged movement, which the
+    /// A seat's first inputs. During the input delay it holds its last logged input, which the
     /// room and every peer know without being told.
-    pub fn first_inputs(&self, seat: Seat, log: &Log) -> Track {
-        let held = log.step(self.tick - 1).inputs[seat.index()].held();
+    pub fn first_inputs<G: Game>(&self, seat: Seat, log: &Log<G>) -> Track<G> {
+        let held = G::held(log.input(seat, self.tick - 1));
         let mut track = Track::starting_at(self.tick);
-        let delayed = (self.tick + self.delay.min(MAX_DELAY).into()).min(MAX_TICK);
+        let delayed = (self.tick + self.delay.min(MAX_DELAY).into()).min(G::MAX_TICK);
         self.tick.until(delayed).for_each(|_| track.push(held));
         track
     }
@@ -62,32 +63,38 @@ pub struct EpochResume {
 }
 
 /// A peer's own inputs since its last batch. Sent ten times a second, with inputs or without.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OwnInputs {
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct OwnInputs<G: Game> {
     /// The epoch.
     pub epoch: u32,
     /// The inputs.
-    pub inputs: Span,
+    pub inputs: Span<G>,
     /// The seats whose inputs have stopped reaching this peer, or that it has had to wait for.
     pub missing: Vec<Seat>,
 }
 
 /// The room's copy of inputs that a peer reported missing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MissingInputs {
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct MissingInputs<G: Game> {
     /// Whose inputs.
     pub seat: Seat,
     /// The inputs, in the running epoch.
-    pub inputs: Span,
+    pub inputs: Span<G>,
 }
 
 /// A peer has frozen, and has sent all its own inputs.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct EpochReport {
+#[derive_where(Clone, Debug, Default, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct EpochReport<G: Game> {
     /// The epoch.
     pub epoch: u32,
     /// What it received from the others, from the end of the room's log or a little before.
-    pub witnessed: Vec<(Seat, Span)>,
+    pub witnessed: Vec<(Seat, Span<G>)>,
     /// The seal that came with the last of each seat's inputs. Without it they do not count.
     #[serde(default)]
     pub seals: Vec<(Seat, Seal)>,
@@ -101,8 +108,10 @@ pub struct ReportWanted {
 }
 
 /// What a peer has received from the others, in an epoch that goes on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct InterimReport(pub EpochReport);
+#[derive_where(Clone, Debug, PartialEq)]
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct InterimReport<G: Game>(pub EpochReport<G>);
 
 /// What this peer reported of a seat differs from the room's copy, or has a false seal. If the
 /// report was true, that seat's packets are not to be believed.

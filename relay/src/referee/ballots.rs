@@ -2,65 +2,74 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use kickback_protocol::{Hex64, Log, MAX_SEATS, MAX_TICK, Seat, StateHash, Summary, Tick};
+use derive_where::derive_where;
+use kickback_protocol::{Game, GameExt, Hex64, Log, Seat, StateHash, Summary, Tick};
 
 /// What one player says of the world at one tick.
-#[derive(Clone, Copy)]
-pub(super) struct Claim {
+#[derive_where(Clone, Copy)]
+pub(super) struct Claim<G: Game> {
     pub seat: Seat,
     pub tick: Tick,
     pub round: u32,
-    pub state: Summary,
+    pub state: Summary<G>,
     /// The checksum of the log that the player simulated, if they say.
     pub log: Option<Hex64>,
 }
 
-impl Claim {
+impl<G: Game> Claim<G> {
     /// Whether the player simulated this log, as far as they say.
-    pub fn rests_on(&self, log: &Log) -> bool {
+    pub fn rests_on(&self, log: &Log<G>) -> bool {
         self.log.is_none() || self.log == log.checksum(self.tick)
     }
 }
 
 /// The claims about one tick. There is at least one.
-pub(super) struct Ballot {
+pub(super) struct Ballot<G: Game> {
     pub tick: Tick,
-    pub claims: Vec<Claim>,
+    pub claims: Vec<Claim<G>>,
 }
 
-impl Ballot {
+impl<G: Game> Ballot<G> {
     /// What the claims say, if they all say the same.
-    pub fn unanimous(&self) -> Option<Summary> {
+    pub fn unanimous(&self) -> Option<Summary<G>> {
         let first = self.claims.first()?.state;
         self.claims.iter().all(|claim| claim.state == first).then_some(first)
     }
 }
 
-#[derive(Default)]
-struct OpenBallot {
+#[derive_where(Default)]
+struct OpenBallot<G: Game> {
     /// When its tick was first in the log, so that honest players could report it.
     opened: Option<Duration>,
-    claims: Vec<Claim>,
+    claims: Vec<Claim<G>>,
 }
 
-#[derive(Default)]
-pub(super) struct Ballots {
-    open: BTreeMap<Tick, OpenBallot>,
+pub(super) struct Ballots<G: Game> {
+    open: BTreeMap<Tick, OpenBallot<G>>,
     /// Ballots up to this tick have closed.
     pub closed: Tick,
     /// The last tick that each seat has reported.
-    latest: [Tick; MAX_SEATS],
+    latest: Vec<Tick>,
     /// A report counts only if it names its seat's round. Each repair starts a new one, so that
     /// reports which were on their way meanwhile are not held against the player.
-    rounds: [u32; MAX_SEATS],
+    rounds: Vec<u32>,
     last_round: u32,
 }
 
-impl Ballots {
+impl<G: Game> Ballots<G> {
+    pub fn starting_at(round: u32) -> Self {
+        Ballots {
+            open: BTreeMap::new(),
+            closed: Tick(0),
+            latest: vec![Tick(0); G::SEATS],
+            rounds: vec![round; G::SEATS],
+            last_round: round,
+        }
+    }
+
     /// Rounds count on from match to match, so that a late report names none of the next one's.
-    pub fn for_next_match(&self) -> Ballots {
-        let round = self.last_round + 1;
-        Ballots { rounds: [round; MAX_SEATS], last_round: round, ..Ballots::default() }
+    pub fn for_next_match(&self) -> Ballots<G> {
+        Ballots::starting_at(self.last_round + 1)
     }
 
     /// The round for a player, or for a spectator, whose reports are not wanted.
@@ -79,10 +88,10 @@ impl Ballots {
 
     /// Counts a report, and returns it as a claim unless it is stale or repeated. A claim whose
     /// ballot has closed is returned too.
-    pub fn cast(&mut self, seat: Seat, report: &StateHash) -> Option<Claim> {
+    pub fn cast(&mut self, seat: Seat, report: &StateHash<G>) -> Option<Claim<G>> {
         let StateHash { tick, round, state, log } = *report;
         let fresh = round == self.rounds[seat.index()] && tick > self.latest[seat.index()];
-        if !fresh || !tick.is_hashed() || tick > MAX_TICK {
+        if !fresh || !tick.is_hashed() || tick > G::MAX_TICK {
             return None;
         }
         self.latest[seat.index()] = tick;
@@ -114,13 +123,13 @@ impl Ballots {
         wait: Duration,
         log_end: Tick,
         now: Duration,
-    ) -> Option<Ballot> {
+    ) -> Option<Ballot<G>> {
         for (_, ballot) in self.open.range_mut(..=log_end) {
             ballot.opened.get_or_insert(now);
         }
         let overdue = now >= self.deadline(wait)?;
         let oldest = self.open.first_entry()?;
-        let mut awaited = Seat::ALL.into_iter().filter(|&seat| awaited(seat)).peekable();
+        let mut awaited = G::seats().filter(|&seat| awaited(seat)).peekable();
         let complete = awaited.peek().is_some()
             && awaited.all(|seat| self.latest[seat.index()] >= *oldest.key());
         if !complete && !overdue {

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use kickback_protocol::{HASH_INTERVAL, Hex64, Log, MAX_SEATS, Seat, Tick};
+use kickback_protocol::{Game, HASH_INTERVAL, Hex64, Log, Seat, Tick};
 
 use super::{
     Agreed, Verdict,
@@ -11,25 +11,30 @@ use super::{
     truth::Truth,
 };
 
-/// How many ballots are remembered for those who follow the log, and so report late. That is 4 s.
+/// How many ballots are remembered for those who follow the log, and so report late.
 const RECENT_BALLOTS: usize = 8;
 
-pub(super) struct Judge {
-    pub truth: Truth,
+pub(super) struct Judge<G: Game> {
+    pub truth: Truth<G>,
     /// Claims that wait for the simulation to reach their tick.
-    doubted: Vec<Claim>,
+    doubted: Vec<Claim<G>>,
     /// For each seat that was told to repair, the tick that it must now get right.
-    repairing: [Option<Tick>; MAX_SEATS],
+    repairing: Vec<Option<Tick>>,
     /// For each seat, the last tick up to which its copy of the log was the room's.
-    true_log: [Tick; MAX_SEATS],
+    true_log: Vec<Tick>,
     /// The hashes on which the latest ballots agreed, newest first.
     recent: VecDeque<(Tick, Hex64)>,
 }
 
-impl Judge {
-    pub fn new(truth: Truth) -> Judge {
-        let (doubted, repairing, true_log, recent) = Default::default();
-        Judge { truth, doubted, repairing, true_log, recent }
+impl<G: Game> Judge<G> {
+    pub fn new(truth: Truth<G>) -> Judge<G> {
+        Judge {
+            truth,
+            doubted: Vec::new(),
+            repairing: vec![None; G::SEATS],
+            true_log: vec![Tick(0); G::SEATS],
+            recent: VecDeque::new(),
+        }
     }
 
     pub fn is_repairing(&self, seat: Seat) -> bool {
@@ -45,7 +50,7 @@ impl Judge {
     /// Takes a claim whose ballot has closed. It is checked if that is free. It is also checked if it
     /// differs from that ballot, so that a player repairs before they enter, or if it says that the
     /// match is over: others must not be able to keep a match going by being quicker.
-    pub fn hear_late(&mut self, claim: Claim, log: &Log) {
+    pub fn hear_late(&mut self, claim: Claim<G>, log: &Log<G>) {
         let is_other =
             |&(tick, hash): &(Tick, Hex64)| tick == claim.tick && hash != claim.state.hash;
         let differs = self.recent.iter().any(is_other) && claim.rests_on(log);
@@ -58,10 +63,10 @@ impl Judge {
     /// Takes a closed ballot. `everyone` says whether all who have played in the match are in it.
     pub fn hear(
         &mut self,
-        ballot: Ballot,
+        ballot: Ballot<G>,
         everyone: bool,
-        log: &Log,
-        agreed: &mut Agreed,
+        log: &Log<G>,
+        agreed: &mut Agreed<G>,
     ) -> Option<Verdict> {
         let mut same_log = true;
         for claim in &ballot.claims {
@@ -90,9 +95,9 @@ impl Judge {
     /// The next verdict that the simulation so far calls for.
     pub fn rule(
         &mut self,
-        log: &Log,
-        ballots: &mut Ballots,
-        agreed: &mut Agreed,
+        log: &Log<G>,
+        ballots: &mut Ballots<G>,
+        agreed: &mut Agreed<G>,
     ) -> Option<Verdict> {
         while let Some(place) = self.doubted.iter().position(|claim| claim.tick <= self.truth.end())
         {
@@ -108,12 +113,17 @@ impl Judge {
         state.over.then_some(Verdict::Over)
     }
 
-    fn doubt(&mut self, claim: Claim) {
+    fn doubt(&mut self, claim: Claim<G>) {
         self.truth.want(claim.tick);
         self.doubted.push(claim);
     }
 
-    fn check(&mut self, claim: Claim, log: &Log, ballots: &mut Ballots) -> Option<Verdict> {
+    fn check(
+        &mut self,
+        claim: Claim<G>,
+        log: &Log<G>,
+        ballots: &mut Ballots<G>,
+    ) -> Option<Verdict> {
         let Claim { seat, tick, .. } = claim;
         if claim.round != ballots.round(Some(seat)) {
             return None;
@@ -124,7 +134,7 @@ impl Judge {
             if claim.rests_on(log) {
                 return None;
             }
-            // A peer gave it false inputs that left no trace, or whose trace a kick-off wiped. Its
+            // A peer gave it false inputs that left no trace, or whose trace the game wiped. Its
             // replay would still show them.
             self.true_log[seat.index()].min(tick - HASH_INTERVAL)
         } else if repairing.replace(tick).is_none() {

@@ -11,10 +11,12 @@ mod vote;
 
 use std::time::Duration;
 
-use kickback_protocol::{Hex64, Log, MAX_TICK, Rules, Seat, Settings, StateHash, Summary, Tick};
+use derive_where::derive_where;
+use kickback_protocol::{Game, GameExt, Hex64, Log, Seat, StateHash, Summary, Tick};
 pub use truth::Job;
+pub(crate) use truth::Truth;
 
-use self::{ballots::Ballots, judge::Judge, truth::Truth, vote::Vote};
+use self::{ballots::Ballots, judge::Judge, vote::Vote};
 use crate::{ledger::Ledger, roster::Roster};
 
 /// How long a tick's first report waits for the others.
@@ -46,40 +48,38 @@ pub(crate) enum Verdict {
 }
 
 /// How far the match is beyond dispute.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Agreed {
+#[derive_where(Clone, Copy, Default)]
+pub(crate) struct Agreed<G: Game> {
     /// The last tick on which the reports agreed.
     pub tick: Tick,
     /// The last world that can be relied on. A judge does not rely on only some of the players.
-    pub state: Summary,
+    pub state: Summary<G>,
 }
 
-enum Method {
-    Judge(Box<Judge>),
+enum Method<G: Game> {
+    Judge(Box<Judge<G>>),
     Vote(Vote),
 }
 
-pub(crate) struct Referee {
-    pub agreed: Agreed,
-    ballots: Ballots,
-    method: Method,
+pub(crate) struct Referee<G: Game> {
+    pub agreed: Agreed<G>,
+    ballots: Ballots<G>,
+    method: Method<G>,
     /// Someone who played has left for good, so the players can no longer all agree.
     deserted: bool,
 }
 
-impl Referee {
-    /// `rules` are those of the room's clients, if this server has them.
-    pub fn new(
-        match_id: Hex64,
-        settings: Settings,
-        rules: Option<Rules>,
-        previous: Option<&Referee>,
-    ) -> Referee {
-        let judge = |rules| Box::new(Judge::new(Truth::new(match_id, rules, settings)));
+impl<G: Game> Referee<G> {
+    /// `truth` is none if the room's clients play by other rules than this server's.
+    pub fn new(truth: Option<Truth<G>>, previous: Option<&Self>) -> Self {
+        let ballots = previous.map(|referee| referee.ballots.for_next_match());
         Referee {
             agreed: Agreed::default(),
-            ballots: previous.map(|referee| referee.ballots.for_next_match()).unwrap_or_default(),
-            method: rules.map(judge).map_or(Method::Vote(Vote::default()), Method::Judge),
+            ballots: ballots.unwrap_or_else(|| Ballots::starting_at(0)),
+            method: match truth {
+                Some(truth) => Method::Judge(Box::new(Judge::new(truth))),
+                None => Method::Vote(Vote::default()),
+            },
             deserted: false,
         }
     }
@@ -101,7 +101,7 @@ impl Referee {
         self.ballots.round(seat)
     }
 
-    pub fn report(&mut self, seat: Seat, report: &StateHash, log: &Log, roster: &Roster) {
+    pub fn report(&mut self, seat: Seat, report: &StateHash<G>, log: &Log<G>, roster: &Roster) {
         let Some(claim) = self.ballots.cast(seat, report) else { return };
         match &mut self.method {
             Method::Judge(judge) if claim.tick <= self.ballots.closed => {
@@ -145,7 +145,7 @@ impl Referee {
     /// The log is full, and the players have not agreed on a result.
     pub fn decide_alone(&mut self) {
         if let Method::Judge(judge) = &mut self.method {
-            judge.truth.want(MAX_TICK);
+            judge.truth.want(G::MAX_TICK);
         }
     }
 
@@ -154,12 +154,12 @@ impl Referee {
         matches!(&self.method, Method::Judge(judge) if judge.truth.is_behind())
     }
 
-    pub fn take_job(&mut self, ledger: &Ledger) -> Option<Job> {
+    pub fn take_job(&mut self, ledger: &Ledger<G>) -> Option<Job<G>> {
         let Method::Judge(judge) = &mut self.method else { return None };
         judge.truth.take_job(&ledger.log)
     }
 
-    pub fn return_job(&mut self, job: Job) {
+    pub fn return_job(&mut self, job: Job<G>) {
         if let Method::Judge(judge) = &mut self.method {
             judge.truth.return_job(job);
         }
@@ -179,7 +179,7 @@ impl Referee {
 
     pub fn next_verdict(
         &mut self,
-        ledger: &Ledger,
+        ledger: &Ledger<G>,
         roster: &Roster,
         now: Duration,
     ) -> Option<Verdict> {

@@ -2,29 +2,29 @@
 //! never wait for it, and it goes on from where it was.
 
 use kickback_protocol::{
-    HASH_INTERVAL, Hex64, Log, LogChunk, MAX_CHUNK_TICKS, Rules, Settings, Simulation, Summary,
-    Tick,
+    Game, HASH_INTERVAL, Hex64, Log, LogChunk, MAX_CHUNK_TICKS, Simulation, Summary, Tick,
 };
 
 /// A stretch of one match's log to simulate. [`Room::take_job`](crate::Room::take_job) gives one
 /// out, any thread may [`run`](Job::run) it, and [`Room::return_job`](crate::Room::return_job)
 /// takes it back.
-pub struct Job {
+pub struct Job<G: Game> {
     pub(crate) match_id: Hex64,
-    rules: Rules,
-    settings: Settings,
+    settings: G::Settings,
+    seed: u64,
     /// None until the first job has built it.
-    world: Option<Box<dyn Simulation>>,
-    log: LogChunk,
+    world: Option<Simulation<G>>,
+    log: LogChunk<G>,
     /// One for each hashed tick that this job has reached.
-    summaries: Vec<Summary>,
+    summaries: Vec<Summary<G>>,
 }
 
-impl Job {
+impl<G: Game> Job<G> {
     /// Simulates to the job's end, or to the first hashed tick at which `go_on` says no. What is left
     /// comes back in the next job.
     pub fn run(&mut self, mut go_on: impl FnMut() -> bool) {
-        let world = self.world.get_or_insert_with(|| (self.rules.start)(self.settings));
+        let world =
+            self.world.get_or_insert_with(|| Simulation::new(G::new(&self.settings, self.seed)));
         let steps = self.log.steps().expect("a room's own log is well formed");
         for interval in steps.chunks(HASH_INTERVAL as usize) {
             interval.iter().for_each(|step| world.step(step));
@@ -41,29 +41,29 @@ impl Job {
     }
 }
 
-enum World {
+enum World<G: Game> {
     /// No job has been needed yet, as in any ordinary match.
     Unbuilt,
-    Idle(Box<dyn Simulation>),
+    Idle(Simulation<G>),
     /// A job has it.
     Lent,
 }
 
-pub(super) struct Truth {
+pub(crate) struct Truth<G: Game> {
     match_id: Hex64,
-    rules: Rules,
-    settings: Settings,
-    world: World,
+    settings: G::Settings,
+    seed: u64,
+    world: World<G>,
     /// One for each hashed tick so far.
-    summaries: Vec<Summary>,
+    summaries: Vec<Summary<G>>,
     /// How far to simulate.
     wanted: Tick,
 }
 
-impl Truth {
-    pub fn new(match_id: Hex64, rules: Rules, settings: Settings) -> Truth {
+impl<G: Game> Truth<G> {
+    pub fn new(match_id: Hex64, settings: G::Settings, seed: u64) -> Truth<G> {
         let (world, summaries, wanted) = (World::Unbuilt, Vec::new(), Tick(0));
-        Truth { match_id, rules, settings, world, summaries, wanted }
+        Truth { match_id, settings, seed, world, summaries, wanted }
     }
 
     /// The last tick simulated.
@@ -72,7 +72,7 @@ impl Truth {
     }
 
     /// The world at a hashed tick, if it has been simulated.
-    pub fn at(&self, tick: Tick) -> Option<Summary> {
+    pub fn at(&self, tick: Tick) -> Option<Summary<G>> {
         let index = (tick.0 / HASH_INTERVAL).checked_sub(1)?;
         self.summaries.get(index as usize).copied()
     }
@@ -86,7 +86,7 @@ impl Truth {
         self.end() < self.wanted
     }
 
-    pub fn take_job(&mut self, log: &Log) -> Option<Job> {
+    pub fn take_job(&mut self, log: &Log<G>) -> Option<Job<G>> {
         if !self.is_behind() {
             return None;
         }
@@ -95,12 +95,12 @@ impl Truth {
             World::Unbuilt => None,
             World::Idle(world) => Some(world),
         };
-        let Truth { match_id, rules, settings, .. } = *self;
+        let (match_id, settings, seed) = (self.match_id, self.settings.clone(), self.seed);
         let log = log.chunk(self.end(), self.wanted.min(self.end() + MAX_CHUNK_TICKS));
-        Some(Job { match_id, rules, settings, world, log, summaries: Vec::new() })
+        Some(Job { match_id, settings, seed, world, log, summaries: Vec::new() })
     }
 
-    pub fn return_job(&mut self, job: Job) {
+    pub fn return_job(&mut self, job: Job<G>) {
         self.summaries.extend(job.summaries);
         self.world = job.world.map_or(World::Unbuilt, World::Idle);
     }

@@ -1,8 +1,8 @@
 //! What a server falls back to when it does not have a room's rules: a vote among those who have
-//! played. When they differ there is first a repair, then the majority's word, then one restart, and
-//! last a void match. Sockets are free, so such a result is marked as unverified.
+//! played. When they differ there is first a repair, then the majority's word, then one restart if the
+//! game has them, and last a void match. Sockets are free, so such a result is marked as unverified.
 
-use kickback_protocol::{MAX_TICK, Seat, Summary, Tick};
+use kickback_protocol::{Game, GameExt, Seat, Summary, Tick};
 
 use super::{
     Agreed, Verdict,
@@ -36,11 +36,11 @@ impl Vote {
         }
     }
 
-    pub fn count(
+    pub fn count<G: Game>(
         &mut self,
-        ballot: Ballot,
-        ballots: &mut Ballots,
-        agreed: &mut Agreed,
+        ballot: Ballot<G>,
+        ballots: &mut Ballots<G>,
+        agreed: &mut Agreed<G>,
     ) -> Option<Verdict> {
         let tick = ballot.tick;
         if let Some(state) = ballot.unanimous() {
@@ -51,7 +51,7 @@ impl Vote {
         if self.dispute.is_none() {
             let parties = ballot.claims.iter().map(|claim| claim.seat).collect();
             self.dispute = Some(Dispute { tick, parties });
-            ballots.next_round(Seat::ALL);
+            ballots.next_round(G::seats());
             ballots.closed = agreed.tick;
             let (from, hash) = (agreed.tick, agreed.state.hash);
             return Some(Verdict::Repair { tick, from, hash, seat: None });
@@ -63,18 +63,18 @@ impl Vote {
             let minority = ballot.claims.iter().filter(|claim| claim.state != state);
             return Some(Verdict::Unseat { tick, seats: minority.map(|c| c.seat).collect() });
         }
-        if std::mem::replace(&mut self.restarted, true) {
+        if !G::RESTARTS || std::mem::replace(&mut self.restarted, true) {
             return Some(Verdict::Void { tick });
         }
         // No report counts until the restart is in the log.
-        ballots.next_round(Seat::ALL);
-        ballots.closed = MAX_TICK;
+        ballots.next_round(G::seats());
+        ballots.closed = G::MAX_TICK;
         Some(Verdict::Restart { tick })
     }
 }
 
-fn majority(ballot: &Ballot) -> Option<Summary> {
+fn majority<G: Game>(ballot: &Ballot<G>) -> Option<Summary<G>> {
     let states = ballot.claims.iter().map(|claim| claim.state);
-    let backers = |state: &Summary| states.clone().filter(|other| other == state).count();
+    let backers = |state: &Summary<G>| states.clone().filter(|other| other == state).count();
     states.clone().find(|state| backers(state) * 2 > ballot.claims.len())
 }

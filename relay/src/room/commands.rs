@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use kickback_protocol::{Command, Elimination, MemberId, Refusal, Seat, Team};
+use kickback_protocol::{Command, Declined, Elimination, Game, GameExt, MemberId, Refusal, Seat};
 
 use super::{Room, running};
 
@@ -12,25 +12,25 @@ const MAX_REMOVED: usize = 64;
 /// Everyone is told when a seat is given up, so a member may sit down only once in this time.
 const SIT_INTERVAL: Duration = Duration::from_secs(1);
 
-impl Room {
+impl<G: Game> Room<G> {
     pub(super) fn command(
         &mut self,
         id: MemberId,
         seat: Option<Seat>,
-        command: Command,
+        command: Command<G>,
         now: Duration,
     ) {
         match (command, seat) {
             (Command::Rename(name), _) => {
-                if let Some(member) = self.table.members.get(id) {
+                if let Some(member) = self.people.members.get(id) {
                     member.name = name;
-                    self.table.roster.changed = true;
+                    self.people.roster.changed = true;
                 }
             }
             (Command::Sit, None) => self.sit(id, now),
             (Command::Leave, Some(seat)) => {
                 self.eliminate(seat, Elimination::Left, now);
-                if self.table.members.spectators().count() > self.table.config.max_spectators {
+                if self.people.members.spectators().count() > self.people.config.max_spectators {
                     self.expel(id, Refusal::TooManySpectators);
                 }
             }
@@ -39,9 +39,9 @@ impl Room {
         }
     }
 
-    fn player_command(&mut self, id: MemberId, seat: Seat, command: Command, now: Duration) {
+    fn player_command(&mut self, id: MemberId, seat: Seat, command: Command<G>, now: Duration) {
         let (playing, host) = (self.is_playing(), self.host() == Some(seat));
-        let roster = &mut self.table.roster;
+        let roster = &mut self.people.roster;
         match command {
             Command::Ready(ready) if !playing => {
                 roster.update(seat, |occupant| occupant.ready = ready);
@@ -51,21 +51,25 @@ impl Room {
             }
             // A return that comes too early is ignored, and the player asks again.
             Command::Away(away) => {
-                let allowed =
-                    away || running(&mut self.game).is_none_or(|game| game.may_enter(seat, now));
+                let allowed = away
+                    || running(&mut self.current)
+                        .is_none_or(|current| current.may_enter(seat, now));
                 if allowed {
                     roster.set_away(seat, away);
                 }
             }
             Command::Team(team) if !playing && !self.code.is_quick() => {
-                self.change_team(id, seat, team);
+                self.change_team(id, seat, &team);
             }
             Command::Configure(options) if host && !playing => {
-                (self.options, roster.changed) = (options.clamped(), true);
+                match Self::accept(options, roster.len()) {
+                    Ok(options) => (self.options, roster.changed) = (options, true),
+                    Err(message) => self.people.members.send(id, Declined { message }),
+                }
             }
             Command::Start if host && !playing && !self.draining => self.start(now),
             Command::Remove(other) if host && other != seat => {
-                if let Some(member) = self.table.members.in_seat(other).map(|member| member.id) {
+                if let Some(member) = self.people.members.in_seat(other).map(|member| member.id) {
                     self.remove(member, now);
                 }
             }
@@ -79,32 +83,33 @@ impl Room {
     }
 
     fn sit(&mut self, id: MemberId, now: Duration) {
-        let Some(member) = self.table.members.get(id) else { return };
+        let Some(member) = self.people.members.get(id) else { return };
         if member.out_of_sync || now < member.next_sit {
             return;
         }
         member.next_sit = now + SIT_INTERVAL;
         let simulates = member.simulates;
         let Some(seat) = self.find_seat(simulates, false, now) else { return };
-        self.table.welcome(id, Some(seat));
-        if let Some(game) = running(&mut self.game) {
-            game.announce_seat(id, &mut self.table);
+        self.people.welcome(id, Some(seat));
+        if let Some(current) = running(&mut self.current) {
+            current.announce_seat(id, &mut self.people);
         }
     }
 
-    fn change_team(&mut self, id: MemberId, seat: Seat, team: Team) {
-        let roster = &mut self.table.roster;
-        let free = roster.free_seats().find(|free| free.team() == team);
-        if let Some(free) = free.filter(|_| team != seat.team()) {
+    fn change_team(&mut self, id: MemberId, seat: Seat, name: &str) {
+        let Some(team) = G::TEAMS.iter().position(|&team| team == name) else { return };
+        let roster = &mut self.people.roster;
+        let free = roster.free_seats().find(|&free| G::team_of(free) == team);
+        if let Some(free) = free.filter(|_| team != G::team_of(seat)) {
             let occupant = roster.replace(seat, None);
             roster.replace(free, occupant);
-            self.table.welcome(id, Some(free));
+            self.people.welcome(id, Some(free));
         }
     }
 
     /// Keeps the member out by their secret, so that others behind their address can still come in.
     fn remove(&mut self, id: MemberId, now: Duration) {
-        let Some(member) = self.table.members.get(id) else { return };
+        let Some(member) = self.people.members.get(id) else { return };
         let seat = member.seat;
         if self.removed.len() == MAX_REMOVED {
             self.removed.pop_front();

@@ -7,13 +7,16 @@ mod commands;
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use kickback_protocol::{
-    ClientMessage, Codec, Elimination, Guest, Guests, Hex64, Lobby, MatchOver, MatchmakingRequest,
-    MemberId, Ping, Pong, Refusal, Refused, RoomCode, RoomOptions, Rules, Seat, Secret, Settings,
-    Token,
+    ClientMessage, Codec, Elimination, Game, GameExt, Guest, Guests, Hex64, Lobby, MatchOver,
+    MatchmakingRequest, MemberId, Ping, Pong, Refusal, Refused, RoomCode, RoomOptions, Seat,
+    Secret, Token,
 };
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
-use crate::{ConnId, Job, Output, RoomConfig, fetch, game::Game, table::Table};
+use crate::{
+    ConnId, Job, Output, RoomConfig, fetch, matches::Match, matchmaker::same_rules, people::People,
+    roster::Roster,
+};
 
 /// The lobby goes to every member, so changes are gathered for this long.
 const LOBBY_INTERVAL: Duration = Duration::from_millis(50);
@@ -43,14 +46,14 @@ struct FirstMatch {
 /// A lobby and the matches played in it. After each call, [`poll`](Room::poll) until it is empty and
 /// see to [`take_job`](Room::take_job). Call [`advance`](Room::advance) at the
 /// [`deadline`](Room::deadline).
-pub struct Room {
+pub struct Room<G: Game> {
     code: RoomCode,
-    table: Table,
+    people: People<G>,
     random: StdRng,
     fingerprint: Option<Hex64>,
-    options: RoomOptions,
+    options: RoomOptions<G>,
     first_match: Option<FirstMatch>,
-    game: Option<Game>,
+    current: Option<Match<G>>,
     /// Those whom the host has removed, oldest first.
     removed: VecDeque<(Secret, Guest)>,
     lobby_sent: Option<Duration>,
@@ -59,19 +62,19 @@ pub struct Room {
     draining: bool,
 }
 
-impl Room {
+impl<G: Game> Room<G> {
     /// An empty room, whose first member chooses its options. `entropy` must come from the operating
     /// system, or tokens could be guessed.
-    pub fn new(code: RoomCode, config: Arc<RoomConfig>, entropy: [u8; 32]) -> Room {
-        let (roster, members) = Default::default();
+    pub fn new(code: RoomCode, config: Arc<RoomConfig>, entropy: [u8; 32]) -> Room<G> {
+        let (roster, members) = (Roster::new(G::SEATS), Default::default());
         Room {
             code,
-            table: Table { config, roster, members, match_id: Token::NO_MATCH },
+            people: People { config, roster, members, match_id: Token::NO_MATCH },
             random: StdRng::from_seed(entropy),
             fingerprint: None,
             options: RoomOptions::default(),
             first_match: None,
-            game: None,
+            current: None,
             removed: VecDeque::new(),
             lobby_sent: None,
             guests_sent: None,
@@ -80,20 +83,26 @@ impl Room {
     }
 
     /// A new connection has sent its first message.
-    pub fn join(&mut self, conn: ConnId, codec: Codec, request: MatchmakingRequest, now: Duration) {
-        if let Err(refusal) = self.admit(conn, codec, request, now) {
-            self.table.members.outputs.push_back(Output::Close(conn, refusal.into()));
+    pub fn join(
+        &mut self,
+        conn: ConnId,
+        codec: Codec,
+        request: MatchmakingRequest<G>,
+        now: Duration,
+    ) {
+        if let Err(refused) = self.admit(conn, codec, request, now) {
+            self.people.members.outputs.push_back(Output::Close(conn, refused));
         }
         self.advance(now);
     }
 
     /// Whether the token is a member's.
     pub fn knows(&self, token: Token) -> bool {
-        self.table.members.with_secret(token.secret).is_some()
+        self.people.members.with_secret(token.secret).is_some()
     }
 
     /// A member has sent a message.
-    pub fn receive(&mut self, conn: ConnId, message: ClientMessage, now: Duration) {
+    pub fn receive(&mut self, conn: ConnId, message: ClientMessage<G>, now: Duration) {
         if let Err(refused) = self.handle(conn, message, now) {
             self.close(conn, refused, now);
         }
@@ -108,7 +117,7 @@ impl Room {
 
     /// Does whatever is due.
     pub fn advance(&mut self, now: Duration) {
-        for seat in Seat::ALL {
+        for seat in G::seats() {
             if self.kept_until(seat).is_some_and(|until| now >= until) {
                 self.eliminate(seat, Elimination::TimedOut, now);
             }
@@ -116,13 +125,13 @@ impl Room {
         if !self.is_playing() && !self.draining && self.should_start() {
             self.start(now);
         }
-        if let Some(game) = running(&mut self.game)
-            && let Some(result) = game.advance(&self.code, &mut self.table, now)
+        if let Some(current) = running(&mut self.current)
+            && let Some(result) = current.advance(&self.code, &mut self.people, now)
         {
             self.finish(result);
         }
         if self.draining && !self.is_playing() {
-            let everyone = self.table.members.ids().into_iter();
+            let everyone = self.people.members.ids().into_iter();
             everyone.for_each(|id| _ = self.expel(id, Refusal::ShuttingDown));
         }
         if self.lobby_due().is_some_and(|due| now >= due) {
@@ -132,11 +141,11 @@ impl Room {
 
     /// When [`advance`](Room::advance) next has something to do.
     pub fn deadline(&self) -> Option<Duration> {
-        let game = self.game.as_ref().filter(|_| self.is_playing());
+        let current = self.current.as_ref().filter(|_| self.is_playing());
         let closing = self.draining && !self.is_playing() && !self.is_finished();
-        let seats = Seat::ALL.into_iter().filter_map(|seat| self.kept_until(seat));
+        let seats = G::seats().filter_map(|seat| self.kept_until(seat));
         seats
-            .chain(game.and_then(|game| game.deadline(&self.table)))
+            .chain(current.and_then(|current| current.deadline(&self.people)))
             .chain(closing.then_some(Duration::ZERO))
             .chain(self.lobby_due())
             .min()
@@ -144,19 +153,21 @@ impl Room {
 
     /// The next thing to do.
     pub fn poll(&mut self) -> Option<Output> {
-        self.table.members.outputs.pop_front()
+        self.people.members.outputs.pop_front()
     }
 
-    /// Physics that the referee needs done, which an ordinary match never does. The room goes on
+    /// Simulation that the referee needs done, which an ordinary match never does. The room goes on
     /// meanwhile, for however long the job takes.
-    pub fn take_job(&mut self) -> Option<Job> {
-        running(&mut self.game)?.take_job()
+    pub fn take_job(&mut self) -> Option<Job<G>> {
+        running(&mut self.current)?.take_job()
     }
 
     /// Takes a job back, once it has run.
-    pub fn return_job(&mut self, job: Job, now: Duration) {
-        if let Some(game) = running(&mut self.game).filter(|game| game.id == job.match_id) {
-            game.return_job(job);
+    pub fn return_job(&mut self, job: Job<G>, now: Duration) {
+        if let Some(current) =
+            running(&mut self.current).filter(|current| current.id == job.match_id)
+        {
+            current.return_job(job);
         }
         self.advance(now);
     }
@@ -168,64 +179,63 @@ impl Room {
 
     /// Whether nobody is here, no seat is kept for anyone, and no result is still to come.
     pub fn is_finished(&self) -> bool {
-        self.table.members.iter().next().is_none() && !self.is_playing()
+        self.people.members.iter().next().is_none() && !self.is_playing()
     }
 
     /// How many are here.
     pub fn census(&self) -> Census {
         Census {
-            players: self.table.roster.connected().count(),
-            spectators: self.table.members.spectators().count(),
+            players: self.people.roster.connected().count(),
+            spectators: self.people.members.spectators().count(),
             playing: self.is_playing(),
         }
     }
 
     /// The log of the running or last match.
-    pub fn log(&self) -> Option<&kickback_protocol::Log> {
-        self.game.as_ref().map(|game| &game.ledger.log)
+    pub fn log(&self) -> Option<&kickback_protocol::Log<G>> {
+        self.current.as_ref().map(|current| &current.ledger.log)
     }
 
     fn is_playing(&self) -> bool {
-        self.game.as_ref().is_some_and(|game| game.result.is_none())
+        self.current.as_ref().is_some_and(|current| current.result.is_none())
     }
 
     /// Strangers have no power over each other, so a quick match has no host.
     fn host(&self) -> Option<Seat> {
-        self.table.roster.senior().filter(|_| !self.code.is_quick())
+        self.people.roster.senior().filter(|_| !self.code.is_quick())
     }
 
-    /// The rules of this room's clients, if this server has them.
-    fn rules(&self) -> Option<Rules> {
-        let rules = self.table.config.rules;
-        rules.filter(|rules| self.fingerprint.is_none_or(|own| own == rules.fingerprint))
+    /// Whether this room's clients play by this server's rules.
+    fn has_rules(&self) -> bool {
+        same_rules(self.fingerprint, Some(G::FINGERPRINT))
     }
 
     fn kept_until(&self, seat: Seat) -> Option<Duration> {
-        Some(self.table.roster.get(seat)?.gone? + self.table.config.seat_kept)
+        Some(self.people.roster.get(seat)?.gone? + self.people.config.seat_kept)
     }
 
     fn handle(
         &mut self,
         conn: ConnId,
-        message: ClientMessage,
+        message: ClientMessage<G>,
         now: Duration,
     ) -> Result<(), Refused> {
-        let Some(member) = self.table.members.on_conn(conn) else { return Ok(()) };
+        let Some(member) = self.people.members.on_conn(conn) else { return Ok(()) };
         let (id, seat) = (member.id, member.seat);
-        if let Some(occupant) = seat.and_then(|seat| self.table.roster.get_mut(seat)) {
+        if let Some(occupant) = seat.and_then(|seat| self.people.roster.get_mut(seat)) {
             occupant.heard = now;
         }
-        match (message, seat, &mut self.game) {
+        match (message, seat, &mut self.current) {
             (ClientMessage::MatchmakingRequest(_), ..) => {
                 return Err(Refused::because(Refusal::Violation, "a second MatchmakingRequest"));
             }
             (ClientMessage::Ping(ping), ..) => self.ping(id, seat, ping, now),
-            (ClientMessage::FetchLog(request), _, Some(game)) => {
-                fetch::serve(&game.ledger.log, id, request.from, &mut self.table.members, now)?;
+            (ClientMessage::FetchLog(request), _, Some(current)) => {
+                fetch::serve(&current.ledger.log, id, request.from, &mut self.people.members, now)?;
             }
             (ClientMessage::Command(command), ..) => self.command(id, seat, command, now),
-            (message, Some(seat), Some(game @ Game { result: None, .. })) => {
-                game.receive(seat, message, &mut self.table, now)?;
+            (message, Some(seat), Some(current @ Match { result: None, .. })) => {
+                current.receive(seat, message, &mut self.people, now)?;
             }
             // Sent before the match ended or the seat was lost, so no fault of the sender's.
             _ => {}
@@ -235,85 +245,88 @@ impl Room {
 
     fn ping(&mut self, id: MemberId, seat: Option<Seat>, ping: Ping, now: Duration) {
         let sent = ping.sent;
-        let pong =
-            self.game.as_ref().map_or(Pong { sent, ..Pong::default() }, |game| game.pong(sent));
-        self.table.members.send(id, pong);
+        let pong = self
+            .current
+            .as_ref()
+            .map_or(Pong { sent, ..Pong::default() }, |current| current.pong(sent));
+        self.people.members.send(id, pong);
         let due =
             !self.is_playing() || self.lobby_sent.is_none_or(|sent| now >= sent + PING_INTERVAL);
-        if let Some(occupant) = seat.and_then(|seat| self.table.roster.get_mut(seat)) {
+        if let Some(occupant) = seat.and_then(|seat| self.people.roster.get_mut(seat)) {
             let shown = occupant.shown_ping_ms;
             let moved = shown.abs_diff(ping.rtt_ms) >= PING_STEP_MS;
             occupant.ping = ping;
-            self.table.roster.changed |= moved && (shown == 0 || due);
+            self.people.roster.changed |= moved && (shown == 0 || due);
         }
     }
 
     fn eliminate(&mut self, seat: Seat, reason: Elimination, now: Duration) {
-        match running(&mut self.game) {
-            Some(game) => game.eliminate(seat, reason, &mut self.table, now),
-            None => self.table.unseat(seat, reason),
+        match running(&mut self.current) {
+            Some(current) => current.eliminate(seat, reason, &mut self.people, now),
+            None => self.people.unseat(seat, reason),
         }
     }
 
-    /// Players whose sockets are closed are not waited for. Bots stand in until they are back.
+    /// Players whose sockets are closed are not waited for. Their seats are absent until they are back.
     fn should_start(&self) -> bool {
-        let connected = self.table.roster.connected().count();
+        let connected = self.people.roster.connected().count();
         let filled = (self.first_match.as_ref())
             .is_some_and(|first| first.players > 0 && connected >= first.players.into());
         let has_opponent = connected > 1 || (connected == 1 && self.options.bots > 0);
-        filled || (has_opponent && self.table.roster.connected().all(|occupant| occupant.ready))
+        filled || (has_opponent && self.people.roster.connected().all(|occupant| occupant.ready))
     }
 
     fn start(&mut self, now: Duration) {
-        for seat in Seat::ALL {
-            self.table.roster.update(seat, |occupant| {
+        for seat in G::seats() {
+            self.people.roster.update(seat, |occupant| {
                 (occupant.ready, occupant.entered, occupant.heard) = (false, true, now);
             });
         }
         // Seeds stay small enough for JavaScript's numbers.
         let wished = self.first_match.take().and_then(|first| first.seed);
         let seed = wished.unwrap_or_else(|| self.random.next_u32().into());
-        let RoomOptions { mode, arena, seconds, .. } = self.options;
-        self.table.match_id = Hex64(self.random.next_u64());
-        let (settings, previous) = (Settings { arena, seed, seconds }, self.game.take());
-        let game =
-            Game::new(settings, self.options, self.rules(), previous.as_ref(), &self.table, now);
-        tracing::info!(id = %game.id, %mode, %arena, players = self.table.roster.len(), "match starts");
+        self.people.match_id = Hex64(self.random.next_u64());
+        let (options, previous) = (self.options.clone(), self.current.take());
+        let current =
+            Match::new(options, seed, self.has_rules(), previous.as_ref(), &self.people, now);
+        let (RoomOptions { mode, settings, .. }, players) =
+            (&self.options, self.people.roster.len());
+        tracing::info!(id = %current.id, %mode, ?settings, players, "match starts");
         self.send_lobby(now);
-        for id in self.table.members.ids() {
-            game.announce(id, false, &mut self.table);
+        for id in self.people.members.ids() {
+            current.announce(id, false, &mut self.people);
         }
-        self.game = Some(game);
+        self.current = Some(current);
     }
 
-    fn finish(&mut self, result: MatchOver) {
-        let Some(game) = &mut self.game else { return };
-        let (id, score, verified) = (game.id, result.score, result.verified);
+    fn finish(&mut self, result: MatchOver<G>) {
+        let Some(current) = &mut self.current else { return };
+        let (id, score, verified) = (current.id, result.score, result.verified);
         match &result.void {
             None => tracing::info!(%id, ?score, verified, "match over"),
             Some(why) => tracing::info!(%id, why, "match void"),
         }
-        self.table.match_id = Token::NO_MATCH;
-        self.table.members.broadcast(result.clone());
-        for id in self.table.members.ids() {
-            if let Some(member) = self.table.members.get(id) {
+        self.people.match_id = Token::NO_MATCH;
+        self.people.members.broadcast(result.clone());
+        for id in self.people.members.ids() {
+            if let Some(member) = self.people.members.get(id) {
                 member.out_of_sync = false;
             }
         }
-        game.finish(result);
+        current.finish(result);
     }
 
     fn lobby_due(&self) -> Option<Duration> {
         let next = self.lobby_sent.map_or(Duration::ZERO, |sent| sent + LOBBY_INTERVAL);
-        self.table.roster.changed.then_some(next)
+        self.people.roster.changed.then_some(next)
     }
 
     fn send_lobby(&mut self, now: Duration) {
-        (self.table.roster.changed, self.lobby_sent) = (false, Some(now));
-        let (host, players) = (self.host(), self.table.show_players());
-        let members = &mut self.table.members;
+        (self.people.roster.changed, self.lobby_sent) = (false, Some(now));
+        let (host, players) = (self.host(), self.people.show_players());
+        let members = &mut self.people.members;
         let spectators = members.spectators().count() as u32;
-        members.broadcast(Lobby { options: self.options, host, players, spectators });
+        members.broadcast(Lobby { options: self.options.clone(), host, players, spectators });
 
         // The list of spectators may be long, so only the host gets it, and only when it is news.
         let Some((seat, conn)) =
@@ -333,6 +346,6 @@ impl Room {
     }
 }
 
-fn running(game: &mut Option<Game>) -> Option<&mut Game> {
-    game.as_mut().filter(|game| game.result.is_none())
+fn running<G: Game>(current: &mut Option<Match<G>>) -> Option<&mut Match<G>> {
+    current.as_mut().filter(|current| current.result.is_none())
 }

@@ -2,20 +2,25 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use kickback_protocol::{
-    ClientMessage, Codec, MatchmakingRequest, Message, Refusal, RoomCode, ServerMessage, Tick,
-};
-use kickback_relay::{ConnId, Output, Room};
+use kickback_protocol::{Codec, Message, Refusal, RoomCode, Tick};
+use kickback_relay::{ConnId, Output, Room, RoomConfig};
+use kickback_toy::Toy;
+
+pub type ClientMessage = kickback_protocol::ClientMessage<Toy>;
+pub type ServerMessage = kickback_protocol::ServerMessage<Toy>;
+pub type MatchmakingRequest = kickback_protocol::MatchmakingRequest<Toy>;
+pub type RoomOptions = kickback_protocol::RoomOptions<Toy>;
+pub type Command = kickback_protocol::Command<Toy>;
 
 pub struct Driver {
-    pub room: Room,
+    pub room: Room<Toy>,
     pub now: Duration,
     inboxes: BTreeMap<ConnId, Vec<ServerMessage>>,
 }
 
 impl Driver {
     pub fn new(code: RoomCode) -> Driver {
-        let room = Room::new(code, Default::default(), [7; 32]);
+        let room = Room::new(code, RoomConfig::of::<Toy>().into(), [7; 32]);
         Driver { room, now: Duration::ZERO, inboxes: BTreeMap::new() }
     }
 

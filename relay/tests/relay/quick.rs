@@ -2,13 +2,11 @@
 
 use std::{net::IpAddr, time::Duration};
 
-use kickback_protocol::{
-    Command, Hex64, MatchFound, MatchmakingRequest, Mode, Refusal, RoomCode, RoomOptions, Seat,
-    ServerMessage, Team,
-};
+use kickback_protocol::{Hex64, MatchFound, Mode, Refusal, RoomCode, Seat};
 use kickback_relay::{ConnId, Matchmaker, Pairing};
+use kickback_toy::Settings;
 
-use crate::driver::Driver;
+use crate::driver::{Command, Driver, MatchmakingRequest, RoomOptions, ServerMessage};
 
 const ANN: ConnId = ConnId(1);
 const BOB: ConnId = ConnId(2);
@@ -71,7 +69,7 @@ fn a_quick_match_is_one_against_one_and_has_no_host() {
     let mut driver = Driver::new(RoomCode::generate_quick(5));
     let options = RoomOptions { bots: 7, ..RoomOptions::default() };
     let stranger = driver.join(MatchmakingRequest { options, players: 8, ..Default::default() });
-    for command in [Command::Configure(options), Command::Team(Team::Orange), Command::Start] {
+    for command in [Command::Configure(options), Command::Team("Orange".into()), Command::Start] {
         driver.send(stranger, command);
     }
     assert!(!driver.room.census().playing);
@@ -79,7 +77,7 @@ fn a_quick_match_is_one_against_one_and_has_no_host() {
     let second_socket = driver.join(MatchmakingRequest::default());
     assert_eq!(driver.refusal(second_socket), Some(Refusal::RoomFull));
 
-    driver.send(stranger, Command::Remove(Seat::ALL[1]));
+    driver.send(stranger, Command::Remove(Seat(1)));
     driver.wait(200);
     let lobby = driver.take(player).into_iter().rev().find_map(|message| match message {
         ServerMessage::Lobby(lobby) => Some(lobby),
@@ -114,8 +112,12 @@ fn cheats_at_several_addresses_each_cost_a_player_one_search() {
 
 #[test]
 fn a_quick_match_has_only_the_options_that_both_ask_for() {
-    let options =
-        RoomOptions { mode: Mode::Rollback, seconds: 1, strict: true, ..Default::default() };
+    let options = RoomOptions {
+        mode: Mode::Rollback,
+        settings: Settings { seconds: 1 },
+        strict: true,
+        ..Default::default()
+    };
     let odd = MatchmakingRequest { options, seed: Some(5), ..Default::default() };
     for (rival, shared) in [(MatchmakingRequest::default(), false), (odd.clone(), true)] {
         let mut driver = Driver::new(RoomCode::generate_quick(5));
@@ -127,7 +129,7 @@ fn a_quick_match_has_only_the_options_that_both_ask_for() {
             _ => None,
         });
         let start = start.unwrap();
-        assert_eq!((start.mode, start.seconds), (rival.options.mode, rival.options.seconds));
-        assert_eq!(start.settings().seed == 5, shared);
+        assert_eq!((start.mode, start.settings), (rival.options.mode, rival.options.settings));
+        assert_eq!(start.seed == 5, shared);
     }
 }

@@ -1,11 +1,12 @@
 //! What a room bounds, and what it lets pass.
 
 use kickback_protocol::{
-    Command, FetchLog, Frame, Input, MAX_CHUNK_TICKS, MatchmakingRequest, Mode, OwnInputs,
-    PlayerInput, Refusal, RoomOptions, Run, Seat, ServerMessage, Span, StateHash, Summary, Tick,
+    FetchLog, Frame, MAX_CHUNK_TICKS, Mode, OwnInputs, PlayerInput, Refusal, Run, Seat, Span,
+    StateHash, Summary, Tick,
 };
+use kickback_toy::Input;
 
-use crate::driver::Driver;
+use crate::driver::{Command, Driver, MatchmakingRequest, RoomOptions, ServerMessage};
 
 fn room() -> Driver {
     Driver::new("TEST".parse().unwrap())
@@ -49,11 +50,8 @@ fn a_strict_command_from_the_match_before_is_ignored() {
     assert!(!driver.room.census().playing);
     driver.send(host, Command::Start);
 
-    let command = |frame| PlayerInput {
-        player_id: Seat::ALL[1],
-        frame: Some(Frame(frame)),
-        input: Input::NEUTRAL.jumping(),
-    };
+    let command =
+        |frame| PlayerInput { player_id: Seat(1), frame: Some(Frame(frame)), input: Input::JUMP };
     driver.send(guest, command(305));
     driver.wait(15_000);
     assert_eq!(driver.refusal(guest), None);

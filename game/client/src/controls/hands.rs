@@ -1,7 +1,7 @@
 //! Decides what the controls are for: menus, a character or a camera.
 
 use bevy::prelude::*;
-use kickback_netcode::Stage;
+use kickback_visit::Stage;
 
 use crate::{place::Screen, session::Session};
 

@@ -4,7 +4,7 @@
 //! press of two that fall between the same two frames.
 
 use bevy::{input::gamepad::GamepadButtonStateChangedEvent, prelude::*, window::WindowEvent};
-use kickback_protocol::Input;
+use kickback_sim::Input;
 
 use super::{capture::Capture, hands::Hands, held::Held, press::Press};
 use crate::{

@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use kickback_netcode::Stage;
+use kickback_visit::Stage;
 
 use crate::{platform::Platform, session::Session};
 

@@ -138,7 +138,7 @@ impl Host for Desktop {
     fn server(&mut self) -> ServerUrl {
         // Whoever gets the port first is the server, so two windows cannot both start one.
         if self.server.is_none() {
-            match Embedded::start(LOCAL_SERVER) {
+            match kickback_server::embed(LOCAL_SERVER) {
                 Ok(server) => {
                     info!("started a server inside the game, at {}", server.url());
                     self.server = Some(server);

@@ -1,10 +1,10 @@
 //! Where a replay is, and how fast it is going.
 
 use bevy::prelude::*;
-use kickback_netcode::Stage;
-use kickback_protocol::{TICKS_PER_SECOND, Tick, clean_line};
+use kickback_protocol::{Tick, clean_line};
 use kickback_replay::{Ending, Replay};
-use kickback_sim::View;
+use kickback_sim::{TICKS_PER_SECOND, View};
+use kickback_visit::Stage;
 
 use super::ListedGoal;
 use crate::{

@@ -6,9 +6,9 @@ use std::{
 };
 
 use bevy::prelude::*;
-use kickback_netcode::Connection;
 use kickback_protocol::Hex64;
 use kickback_replay::Replay;
+use kickback_visit::Visit;
 
 use super::{
     ListedGoal,
@@ -30,8 +30,8 @@ pub struct Recordings(Arc<Mutex<Tape>>);
 
 impl Recordings {
     /// Records and stores what `connection` has played since the last call.
-    pub(crate) fn keep_up(&self, connection: &Connection, create: Create) {
-        let records = connection.with(|client| client.take_records());
+    pub(crate) fn keep_up(&self, connection: &Visit, create: Create) {
+        let records = connection.take_records();
         let mut tape = self.tape();
         for record in records {
             tape.take(record, create);

@@ -2,9 +2,10 @@
 
 use std::{collections::VecDeque, io, mem, time::Duration};
 
-use kickback_netcode::Record;
-use kickback_protocol::{Hex64, MatchOver};
+use kickback_protocol::Hex64;
 use kickback_replay::Recorder;
+use kickback_sim::MatchOver;
+use kickback_visit::Record;
 use web_time::Instant;
 
 use super::library::PRACTICE_MARK;
@@ -63,7 +64,7 @@ impl Tape {
                 self.match_id = start.match_id;
                 self.recorder = Some(Recorder::new(&start, platform::unix_time().as_secs()));
                 let mark = if self.practice { PRACTICE_MARK } else { "" };
-                self.title = format!("{}_{}{mark}", start.arena, start.mode);
+                self.title = format!("{}_{}{mark}", start.settings.arena, start.mode);
                 self.file = File::Unopened;
                 self.bytes.clear();
                 self.reports = 0;
@@ -174,8 +175,9 @@ pub(super) fn store(
 mod tests {
     use std::sync::{Arc, Mutex};
 
-    use kickback_protocol::{Arena, GameStart, Hex64, Log, Mode, Step, Tick};
+    use kickback_protocol::{Hex64, Mode, Tick};
     use kickback_replay::{Ending, Info, Replay};
+    use kickback_sim::{Arena, GameStart, Log, Step};
     use kickback_sim::{Phase, World};
 
     use super::*;
@@ -227,13 +229,17 @@ mod tests {
             token: None,
             mode: Mode::Lockstep,
             strict: false,
-            arena: Arena::Table,
+            settings: kickback_sim::MatchOptions {
+                arena: Arena::Table,
+                seconds: 60,
+                ..Default::default()
+            },
             seed: 1,
-            seconds: 60,
             log_end: None,
             round: 0,
         };
-        let (mut world, mut log) = (World::new(start.settings()), Log::default());
+        let (mut world, mut log) =
+            (World::new(start.settings.with_seed(start.seed)), Log::default());
         tape.take(Record::Start(start), &disk.creator());
         while !done(&world) {
             let step = Step::default();

@@ -3,8 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::prelude::*;
-use kickback_protocol::{Seat, Team};
-use kickback_sim::{EffectKind, Phase, Role, Scene, View};
+use kickback_protocol::Seat;
+use kickback_sim::{EffectKind, Phase, Role, Scene, Team, View};
 
 use super::{
     CameraMode, Rig, Shown,
@@ -160,7 +160,7 @@ impl Operator {
         });
         if follows(rig.mode) && !carries_on {
             rig.pitch = if focus.is_some() { REST_PITCH } else { REST_PITCH * 1.6 };
-            rig.yaw = match focus.map(Seat::team) {
+            rig.yaw = match focus.map(Team::of) {
                 Some(Team::Blue) => 0.0,
                 Some(Team::Orange) => PI,
                 None => -FRAC_PI_2,

@@ -18,8 +18,8 @@ mod tags;
 mod tests;
 
 use bevy::prelude::*;
-use kickback_protocol::{Arena, MAX_SEATS, Seat};
-use kickback_sim::View;
+use kickback_protocol::Seat;
+use kickback_sim::{Arena, SEAT_COUNT, View};
 
 pub use art::palette::team_color;
 use picture::Picture;
@@ -49,7 +49,7 @@ pub struct Shown {
     /// The seat played at this screen, which gets the aim and cooldown marks.
     pub mine: Option<Seat>,
     /// The name tags, by seat.
-    pub names: [Option<String>; MAX_SEATS],
+    pub names: [Option<String>; SEAT_COUNT],
     /// Whether other work fills the frame, so that its length says nothing about the graphics.
     pub busy: bool,
 }

@@ -2,6 +2,7 @@
 
 use bevy::{ecs::query::QueryData, prelude::*};
 use kickback_protocol::Seat;
+use kickback_sim::{SEATS, Team};
 
 use super::{CameraMode, Rig, Shown, art::palette, picture::Picture, reading};
 
@@ -24,13 +25,13 @@ pub struct TagParts {
 }
 
 pub fn spawn(mut commands: Commands) {
-    for seat in Seat::ALL {
+    for seat in SEATS {
         commands.spawn((
             Tag(seat),
             Text::default(),
             TextFont::from_font_size(14.0),
             TextLayout::no_wrap(),
-            TextColor(palette::team_color(seat.team()).mix(&Color::WHITE, 0.65)),
+            TextColor(palette::team_color(Team::of(seat)).mix(&Color::WHITE, 0.65)),
             BackgroundColor(palette::INK),
             Node {
                 position_type: PositionType::Absolute,

@@ -3,12 +3,15 @@
 use std::{f32::consts::PI, sync::Arc, time::Duration};
 
 use bevy::{math::Affine3A, prelude::*, time::TimeUpdateStrategy};
-use kickback_protocol::{Arena, BotLevel, Event, Seat, Settings, Step};
-use kickback_sim::{Effect, EffectKind, Phase, Role, Shape, View, World};
+use kickback_protocol::Seat;
+use kickback_sim::{
+    Arena, BotLevel, Effect, EffectKind, Event, Phase, Role, SEATS, Settings, Shape, Step, Team,
+    View, World,
+};
 
 use super::{picture::Picture, *};
 
-const ORANGE: Seat = Seat::ALL[1];
+const ORANGE: Seat = SEATS[1];
 const WINDOW: UVec2 = uvec2(1280, 720);
 
 /// Follows orange's first seat at 60 frames a second.
@@ -24,7 +27,7 @@ fn app(mode: CameraMode, window: UVec2) -> App {
 
 fn kick_off(arena: Arena) -> View {
     let mut world = World::new(Settings::new(arena, 1));
-    let events = Seat::ALL.map(|seat| Event::SeatToBot(seat, BotLevel::Normal)).into();
+    let events = SEATS.map(|seat| Event::SeatAbsent(seat, BotLevel::Normal)).into();
     world.step(&Step { events, ..default() });
     world.view()
 }
@@ -115,7 +118,7 @@ fn a_goal_throws_confetti_that_goes_away_again() {
     let mut app = app(CameraMode::Follow, WINDOW);
     let mut view = kick_off(Arena::Pitch);
     let calm = show(&mut app, &view, 1).sketch.indices.len();
-    let kind = EffectKind::Goal(ORANGE.team());
+    let kind = EffectKind::Goal(Team::of(ORANGE));
     view.effects = vec![Effect { kind, position: [-25.0, 1.0, 0.0], strength: 1.0 }];
     assert!(show(&mut app, &view, 1).sketch.indices.len() > calm + 1000);
     view.effects.clear();
@@ -147,7 +150,7 @@ fn a_view_that_makes_no_sense_is_still_drawn() {
         view.bodies.truncate(12);
         view.bodies[2].pose.position = [size; 3];
         view.characters[3].body = 9999;
-        let kinds = [EffectKind::Impact(9999), EffectKind::Goal(ORANGE.team())];
+        let kinds = [EffectKind::Impact(9999), EffectKind::Goal(Team::of(ORANGE))];
         view.effects =
             kinds.map(|kind| Effect { kind, position: [size; 3], strength: size }).into();
         assert!(!show(&mut app(CameraMode::BallLock, WINDOW), &view, 3).batches.is_empty());

@@ -1,6 +1,7 @@
 //! How to play: beside a player's first match, and as a page.
 
 use bevy::prelude::*;
+use kickback_sim::Team;
 
 use super::{net_graph::NetGraph, panels, wording::TEAMS};
 use crate::{
@@ -17,7 +18,7 @@ const INTRODUCTION_SECONDS: f32 = 15.0;
 
 /// What the player is trying to do.
 fn aim(shown: &Shown) -> String {
-    let opponents = shown.mine.map(|seat| seat.team().other());
+    let opponents = shown.mine.map(|seat| Team::of(seat).other());
     let goal = TEAMS.into_iter().find(|team| Some(team.0) == opponents).map_or("other", |it| it.1);
     match shown.on_table() {
         true => format!("Knock numbered balls into the {goal} goal. First to ten wins."),

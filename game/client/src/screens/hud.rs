@@ -1,8 +1,8 @@
 //! What lies over a match: the scoreboard, banners, and the state of the connection.
 
 use bevy::prelude::*;
-use kickback_protocol::{Arena, Presence, TICKS_PER_SECOND, Team};
-use kickback_sim::{Goal, Phase, View};
+use kickback_protocol::Presence;
+use kickback_sim::{Arena, Goal, Phase, TICKS_PER_SECOND, Team, View};
 
 use super::{
     layout::{across, corner, tray},
@@ -64,7 +64,7 @@ pub(super) fn show(
     if session.reconnecting {
         ui.layer(Layer::Toasts, |ui| {
             let plate = row(0.0).plate(CORAL, 14.0).raised(4.0).pad(18.0, 10.0);
-            let text = label("Connection lost. Reconnecting...", BODY).color(WELL).centred();
+            let text = label("Visit lost. Reconnecting...", BODY).color(WELL).centred();
             ui.nest(across(auto(), percent(22)), |ui| ui.nest(plate, |ui| ui.add(text)));
         });
     }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use kickback_netcode::ServerUrl;
-use kickback_protocol::{Command, Lobby, Mode, RoomOptions};
+use kickback_protocol::Mode;
+use kickback_sim::{Command, Lobby, RoomOptions};
 
 use super::{
     options::{self, Profile},
@@ -217,12 +218,12 @@ fn describe(ui: &mut Ui, lobby: &Lobby) {
     let options = lobby.options;
     let bots = match options.bots {
         0 => "None".into(),
-        bots => format!("{bots}, {}", options.bot_level),
+        bots => format!("{bots}, {}", options.settings.bot_level),
     };
     let lines = [
         ("Mode", capitalised(options.mode)),
-        ("Arena", capitalised(options.arena)),
-        ("Length", options::length(options.seconds)),
+        ("Arena", capitalised(options.settings.arena)),
+        ("Length", options::length(options.settings.seconds)),
         ("Bots", bots),
     ];
     let strict =

@@ -21,7 +21,7 @@ mod waiting;
 mod wording;
 
 use bevy::prelude::*;
-use kickback_netcode::Stage;
+use kickback_visit::Stage;
 
 pub use net_graph::NetGraph;
 

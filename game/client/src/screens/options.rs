@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use kickback_protocol::{
-    Arena, BotLevel, Command, MAX_SEATS, Mode, Name, RoomOptions, TICKS_PER_SECOND,
-};
+use kickback_protocol::{Mode, Name};
+use kickback_sim::{Arena, BotLevel, Command, RoomOptions, SEAT_COUNT, TICKS_PER_SECOND};
 
 use super::wording::{capitalised, clock};
 use crate::{
@@ -58,10 +57,10 @@ pub(super) fn mode_and_arena(ui: &mut Ui, options: &mut RoomOptions) {
             Mode::Rollback => "Instant controls. Best over long distances.",
         },
     );
-    ui.choice("Arena", &mut options.arena, Arena::ALL, capitalised);
+    ui.choice("Arena", &mut options.settings.arena, Arena::ALL, capitalised);
     hint(
         ui,
-        match options.arena {
+        match options.settings.arena {
             Arena::Pitch => "One big ball, two goals, crates to topple.",
             Arena::Table => "You are a ball. Knock 19 more into the goals.",
             Arena::Rubble => "The pitch, buried under 500 crates.",
@@ -70,13 +69,13 @@ pub(super) fn mode_and_arena(ui: &mut Ui, options: &mut RoomOptions) {
 }
 
 pub(super) fn length_and_bots(ui: &mut Ui, options: &mut RoomOptions) {
-    ui.choice("Length", &mut options.seconds, &LENGTHS, length);
-    let counts: [u8; MAX_SEATS] = std::array::from_fn(|count| count as u8);
+    ui.choice("Length", &mut options.settings.seconds, &LENGTHS, length);
+    let counts: [u8; SEAT_COUNT] = std::array::from_fn(|count| count as u8);
     ui.choice("Bots", &mut options.bots, &counts, |bots| match bots {
         0 => "None".into(),
         bots => bots.to_string(),
     });
-    ui.choice("Bot skill", &mut options.bot_level, BotLevel::ALL, capitalised);
+    ui.choice("Bot skill", &mut options.settings.bot_level, BotLevel::ALL, capitalised);
 }
 
 pub(super) fn length(seconds: u16) -> String {

@@ -1,7 +1,7 @@
 //! Setting up a match against bots, which needs no server. The options are kept in the settings.
 
 use bevy::prelude::*;
-use kickback_protocol::RoomOptions;
+use kickback_sim::RoomOptions;
 
 use super::options;
 use crate::{
@@ -20,7 +20,7 @@ pub(super) fn restore_choices(
 ) {
     let stored = settings.practice.options;
     choices.options.mode = launch.mode.unwrap_or(stored.mode);
-    choices.options.arena = stored.arena;
+    choices.options.settings.arena = stored.settings.arena;
 }
 
 pub(super) fn show(
@@ -30,8 +30,8 @@ pub(super) fn show(
     mut screen: ResMut<Screen>,
     mut go: MessageWriter<Go>,
 ) {
-    let RoomOptions { mode, arena, .. } = choices.options;
-    let options = RoomOptions { mode, arena, ..settings.practice.options };
+    let mut options = RoomOptions { mode: choices.options.mode, ..settings.practice.options };
+    options.settings.arena = choices.options.settings.arena;
     let before = Practice { options, ..settings.practice };
     let (mut chosen, mut kick_off) = (before, false);
     ui.page("Practice", 2, |ui| {
@@ -52,7 +52,7 @@ pub(super) fn show(
     });
     if chosen != before || kick_off {
         choices.options.mode = chosen.options.mode;
-        choices.options.arena = chosen.options.arena;
+        choices.options.settings.arena = chosen.options.settings.arena;
         settings.practice = chosen;
     }
     if kick_off {

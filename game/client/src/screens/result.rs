@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use kickback_netcode::{Failure, Stage};
-use kickback_protocol::{Hex64, MatchOver, Team};
+use kickback_netcode::Failure;
+use kickback_protocol::Hex64;
+use kickback_sim::{MatchOver, Team};
+use kickback_visit::Stage;
 
 use super::{
     hud, lobby,
@@ -63,7 +65,7 @@ pub(super) fn show(
     let low = ui.size.y < HEIGHTS.0 + HEIGHTS.1 * longest;
     ui.bare_page("Result", column(0.0), |ui| {
         ui.card(1, |ui| {
-            outcome(ui, over, game.player_id.map(|seat| seat.team()));
+            outcome(ui, over, game.player_id.map(Team::of));
             if !low {
                 list_goals(ui, goals);
             }

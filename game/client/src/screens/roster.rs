@@ -1,7 +1,8 @@
 //! Who is in the room: the two teams, and for the host, the spectators and those who were removed.
 
 use bevy::prelude::*;
-use kickback_protocol::{Command, Guest, Lobby, MAX_SEATS, Player, Presence, Team};
+use kickback_protocol::{Guest, Player, Presence};
+use kickback_sim::{Command, Lobby, SEAT_COUNT, Team};
 
 use super::wording::TEAMS;
 use crate::{
@@ -16,21 +17,21 @@ use crate::{
 pub(super) fn team_size(lobby: &Lobby, team: Team) -> (usize, usize) {
     let taken = || lobby.players.iter().map(|player| player.player_id);
     let bots = lobby.options.bot_seats(taken());
-    let players = taken().filter(|seat| seat.team() == team).count();
-    (players, bots.iter().filter(|seat| seat.team() == team).count())
+    let players = taken().filter(|&seat| Team::of(seat) == team).count();
+    (players, bots.iter().filter(|&&seat| Team::of(seat) == team).count())
 }
 
 /// A team between matches, with a way to join it.
 pub(super) fn team(ui: &mut Ui, session: &Session, lobby: &Lobby, (team, name): (Team, &str)) {
     let (players, bots) = team_size(lobby, team);
     let teams_are_fixed = session.code.as_ref().is_some_and(|code| code.is_quick());
-    let elsewhere = session.seat.is_some_and(|seat| seat.team() != team);
-    let may_join = elsewhere && !teams_are_fixed && players < MAX_SEATS / 2;
+    let elsewhere = session.seat.is_some_and(|seat| Team::of(seat) != team);
+    let may_join = elsewhere && !teams_are_fixed && players < SEAT_COUNT / 2;
     ui.nest(column(0.0).plate(WELL, 14.0), |ui| {
         ui.nest(row(8.0).plate(team_color(team), 14.0).height(44.0).pad(6.0, 0.0), |ui| {
             ui.add(label(name, BODY).color(WELL).grow().style(|node| node.margin.left = px(8)));
             if may_join && ui.press(button(format!("Join {name}")).tone(Tone::Small)) {
-                session.command(Command::Team(team));
+                session.command(Command::Team(team.name().into()));
             }
         });
         let list = column(0.0).pad(14.0, 4.0).style(|node| node.min_height = px(88));
@@ -60,7 +61,7 @@ pub(super) fn in_match(ui: &mut Ui, session: &Session, lobby: &Lobby) {
 }
 
 fn members(lobby: &Lobby, team: Team) -> impl Iterator<Item = &Player> {
-    lobby.players.iter().filter(move |player| player.player_id.team() == team)
+    lobby.players.iter().filter(move |player| Team::of(player.player_id) == team)
 }
 
 /// One player, with their state and, for the host, a way to remove them.

@@ -1,7 +1,8 @@
 //! The menu.
 
 use bevy::prelude::*;
-use kickback_protocol::{RoomCode, Team};
+use kickback_protocol::RoomCode;
+use kickback_sim::Team;
 
 use super::options::{self, Profile};
 use crate::{

@@ -1,7 +1,7 @@
 //! The controls of a replay.
 
 use bevy::prelude::*;
-use kickback_protocol::TICKS_PER_SECOND;
+use kickback_sim::TICKS_PER_SECOND;
 
 use super::{hud, layout, wording::clock};
 use crate::{

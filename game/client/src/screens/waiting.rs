@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use kickback_netcode::Stage;
-use kickback_protocol::{Refusal, RoomOptions};
+use kickback_protocol::Refusal;
+use kickback_sim::RoomOptions;
+use kickback_visit::Stage;
 
 use super::wording::capitalised;
 use crate::{

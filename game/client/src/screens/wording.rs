@@ -1,6 +1,6 @@
 //! How every screen writes times, teams and the names of options.
 
-use kickback_protocol::{TICKS_PER_SECOND, Team};
+use kickback_sim::{TICKS_PER_SECOND, Team};
 
 /// `text` with a capital first.
 pub(super) fn capitalised(text: impl ToString) -> String {

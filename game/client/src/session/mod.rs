@@ -7,8 +7,10 @@ mod stored_name;
 use std::time::Duration;
 
 use bevy::{prelude::*, window::WindowOccluded};
-use kickback_netcode::{Connection, Failure, NetProfile, Notice, ServerUrl, Stage, Stats};
-use kickback_protocol::{Command, GameStart, Guests, Lobby, Name, RoomCode, RoomOptions, Seat};
+use kickback_netcode::{Failure, NetProfile, Notice, ServerUrl, Stats};
+use kickback_protocol::{Guests, Name, RoomCode, Seat};
+use kickback_sim::{Command, GameStart, Lobby, RoomOptions};
+use kickback_visit::{News, Stage, Visit};
 
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use note::NOTE_LIFE;
@@ -38,7 +40,7 @@ pub enum Go {
 #[derive(Resource)]
 pub struct Session {
     /// The netcode.
-    pub connection: Connection,
+    pub connection: Visit,
     /// How the player got here, with the token of their latest seat.
     pub plan: Plan,
     /// The server; none in practice.
@@ -70,7 +72,7 @@ pub struct Session {
 }
 
 impl Session {
-    fn open(plan: Plan, server: Option<ServerUrl>, connection: Connection) -> Session {
+    fn open(plan: Plan, server: Option<ServerUrl>, connection: Visit) -> Session {
         Session {
             stats: Stats::default(),
             connection,
@@ -103,7 +105,10 @@ impl Session {
     /// Whether the player is watching, and could take a seat.
     pub fn can_sit(&self) -> bool {
         let room = self.lobby.as_ref().zip(self.code.as_ref());
-        self.seat.is_none() && room.is_some_and(|(lobby, code)| lobby.players.len() < code.seats())
+        self.seat.is_none()
+            && room.is_some_and(|(lobby, code)| {
+                lobby.players.len() < code.capacity::<kickback_sim::World>(lobby.options.mode)
+            })
     }
 
     /// The link that brings a friend here.
@@ -165,12 +170,12 @@ fn go(
     let request = plan.request(&choices.name);
     commands.insert_resource(match plan.to {
         Destination::Practice { networked } => {
-            Session::open(plan, None, kickback_practice::open(request, networked))
+            Session::open(plan, None, Visit::practise(request, networked))
         }
         _ => {
             plan.server = plan.server.or_else(|| launch.server.clone());
             let server = plan.server.clone().unwrap_or_else(|| platform.server());
-            Session::open(plan, Some(server.clone()), Connection::open(server, request))
+            Session::open(plan, Some(server.clone()), Visit::open(server, request))
         }
     });
     *screen = Screen::Room;
@@ -184,14 +189,14 @@ fn read_room(
 ) {
     let session = &mut *session;
     session.connection.pump();
-    let (stage, lobby, game, notices) = session.connection.with(|client| {
+    let (stage, lobby, game) = session.connection.with(|client| {
         (session.reconnecting, session.stats) = (client.is_reconnecting(), client.stats());
         (session.code, session.seat) = (client.code().cloned(), client.seat());
         (session.failure, session.plan.token) = (client.failure().cloned(), client.token());
         session.guests.clone_from(client.guests());
-        (client.stage(), client.lobby().cloned(), client.game().cloned(), client.take_notices())
+        (client.stage(), client.lobby().cloned(), client.match_start().cloned())
     });
-    notices.into_iter().filter_map(news).for_each(|news| toasts.tell(news));
+    session.connection.take_news().into_iter().filter_map(news).for_each(|news| toasts.tell(news));
 
     session.stage_age += time.delta();
     if std::mem::discriminant(&stage) != std::mem::discriminant(&session.stage) {
@@ -214,8 +219,9 @@ fn read_room(
 }
 
 /// A notice as the screen shows it, unless the HUD says the same for as long as it holds.
-fn news(mut notice: Notice) -> Option<String> {
-    match &mut notice {
+fn news(mut news: News) -> Option<String> {
+    let News::Room(notice) = &mut news else { return Some(news.to_string()) };
+    match notice {
         Notice::Away(_) | Notice::Gone(_) | Notice::ServerLost => return None,
         Notice::Joined(name)
         | Notice::Back(name)
@@ -227,12 +233,12 @@ fn news(mut notice: Notice) -> Option<String> {
         }
         _ => {}
     }
-    Some(notice.to_string())
+    Some(news.to_string())
 }
 
 /// A window that cannot be seen hands its seat to a bot.
 fn report_hiding(session: Res<Session>, mut occlusions: MessageReader<WindowOccluded>) {
     if let Some(latest) = occlusions.read().last() {
-        session.connection.with(|client| client.set_hidden(latest.occluded));
+        session.connection.set_hidden(latest.occluded);
     }
 }

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use kickback_netcode::{Failure, Stage};
-use kickback_protocol::{Name, Refusal, RoomCode, RoomOptions, Token};
+use kickback_netcode::Failure;
+use kickback_protocol::{Name, Refusal, RoomCode, Token};
+use kickback_sim::RoomOptions;
+use kickback_visit::Stage;
 use serde::{Deserialize, Serialize};
 
 use super::{Choices, Destination, Go, Plan, Session};

@@ -3,8 +3,10 @@
 use std::str::FromStr;
 
 use bevy::prelude::*;
-use kickback_netcode::{Request, ServerUrl};
-use kickback_protocol::{MatchmakingRequest, Name, RoomCode, RoomOptions, Token};
+use kickback_netcode::ServerUrl;
+use kickback_protocol::{Name, RoomCode, Token};
+use kickback_sim::{MatchmakingRequest, RoomOptions};
+use kickback_visit::Request;
 
 /// A room's code, or a link that names its server too.
 #[derive(Clone)]
@@ -95,6 +97,6 @@ impl Plan {
             token: self.token,
             ..default()
         };
-        Request { room, join, record: true, ..default() }
+        Request { room, join, tick_events: true, ..default() }
     }
 }

@@ -5,7 +5,8 @@ mod keys;
 mod sharing;
 
 use bevy::prelude::*;
-use kickback_protocol::{Name, RoomOptions};
+use kickback_protocol::Name;
+use kickback_sim::RoomOptions;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use keycaps::KeyCaps;
@@ -108,7 +109,10 @@ impl Settings {
             read.name.clone_from(name);
         }
         let sensitivity = read.sensitivity.clamp(*SENSITIVITY.start(), *SENSITIVITY.end());
-        let practice = Practice { options: read.practice.options.clamped(), ..read.practice };
+        let practice = Practice {
+            options: read.practice.options.accept().unwrap_or_default(),
+            ..read.practice
+        };
         Ok(Settings { volume: read.volume.clamp(0.0, 1.0), sensitivity, practice, ..read })
     }
 }

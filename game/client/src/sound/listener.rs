@@ -1,8 +1,8 @@
 //! Decides what is heard: the view's effects, from where they happen, and the referee.
 
 use bevy::prelude::*;
-use kickback_protocol::{Arena, Seat, TICKS_PER_SECOND, Tick};
-use kickback_sim::{Effect, EffectKind, Phase, Role, Status, View};
+use kickback_protocol::{Seat, Tick};
+use kickback_sim::{Arena, Effect, EffectKind, Phase, Role, Status, TICKS_PER_SECOND, Team, View};
 
 use super::{Cue, Play, Sound};
 use crate::scene::{CameraMode, Rig, Shown};
@@ -72,7 +72,7 @@ fn call(before: Option<Moment>, now: Moment, status: &Status) -> Option<Sound> {
     }
     let lost = before
         .mine
-        .map(Seat::team)
+        .map(Team::of)
         .is_some_and(|team| status.score[team.index()] < status.score[team.other().index()]);
     match (before.phase, now.phase) {
         (Phase::Over, Phase::Over) => None,
@@ -115,8 +115,8 @@ fn hear(effect: &Effect, view: &View, rig: &Rig) -> Play {
 
 #[cfg(test)]
 mod tests {
-    use kickback_protocol::{Event, Settings, Step};
     use kickback_sim::World;
+    use kickback_sim::{Event, Settings, Step};
 
     use super::*;
 
@@ -136,7 +136,7 @@ mod tests {
     fn calls(mode: CameraMode) -> Vec<Sound> {
         let mut app = app(mode);
         let mut world = World::new(Settings { seconds: 2, ..Settings::new(Arena::Pitch, 1) });
-        world.step(&Step { events: vec![Event::SeatTaken(Seat::ALL[0])], ..default() });
+        world.step(&Step { events: vec![Event::SeatTaken(Seat(0))], ..default() });
         let mut calls = Vec::new();
         for _ in 0..6 * TICKS_PER_SECOND {
             world.step(&Step::default());
@@ -163,7 +163,7 @@ mod tests {
         let mut app = app(CameraMode::Follow);
         let mut view = World::new(Settings::new(Arena::Pitch, 1)).view();
         (view.status.phase, view.status.score) = (Phase::Play, [0, 1]);
-        let mine = Some(Seat::ALL[0]);
+        let mine = Some(Seat(0));
         app.insert_resource(Shown { view: Some(view.clone()), mine, ..default() }).update();
         app.world_mut().resource_mut::<Rig>().mode = CameraMode::Orbit;
         view.status.phase = Phase::Over;
@@ -174,7 +174,7 @@ mod tests {
     #[test]
     fn a_kick_to_the_right_is_louder_in_the_right_ear() {
         let mut view = World::new(Settings::new(Arena::Pitch, 1)).view();
-        let kind = EffectKind::Kick(Seat::ALL[0]);
+        let kind = EffectKind::Kick(Seat(0));
         view.effects = vec![Effect { kind, position: [0.0, 0.0, 10.0], strength: 1.0 }];
         let plays = show(&mut app(CameraMode::Follow), view);
         let kick = plays.iter().find(|play| play.sound == Sound::Kick).unwrap();

@@ -1,7 +1,7 @@
 //! Calls a player back to a hidden tab. It gets no frames, so the page makes the sound.
 
-use kickback_netcode::{Client, Stage};
 use kickback_protocol::Hex64;
+use kickback_visit::{Client, Stage};
 
 use super::page;
 use crate::sound::{Cue, Sound};
@@ -16,7 +16,7 @@ pub(super) struct Awaited {
 impl Awaited {
     pub fn of(client: &Client) -> Awaited {
         Awaited {
-            match_id: client.game().map(|game| game.match_id),
+            match_id: client.match_start().map(|game| game.match_id),
             players: client.lobby().map_or(0, |lobby| lobby.players.len()),
         }
     }

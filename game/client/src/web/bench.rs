@@ -2,10 +2,10 @@
 
 use std::hint::black_box;
 
-use kickback_netcode::rollback::Rehearsal;
-use kickback_protocol::Step;
+use kickback_netcode::testing::Rehearsal;
+use kickback_protocol::Simulation;
 use kickback_replay::Replay;
-use kickback_sim::World;
+use kickback_sim::{Input, Step, World};
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
@@ -21,7 +21,7 @@ pub fn time_rollbacks(bodies: u16, depth: u8, rounds: u32) -> Vec<f64> {
     for _ in 0..SETTLING_TICKS {
         world.step(&Step::default());
     }
-    let mut rehearsal = Rehearsal::new(world, depth.into());
+    let mut rehearsal = Rehearsal::new(Simulation::new(world), depth.into(), Input::NUDGES);
     (0..rounds).map(|_| time(|| rehearsal.roll_back()).1).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use bevy::prelude::*;
-use kickback_netcode::{Connection, Report};
+use kickback_visit::{Report, Visit};
 use wasm_bindgen::prelude::*;
 
 use super::{
@@ -15,7 +15,7 @@ use crate::{replay::Recordings, session::Session, sound::Volume};
 
 /// What the last frame left for the time until the next.
 struct Live {
-    connection: Connection,
+    connection: Visit,
     recordings: Recordings,
     volume: Volume,
     /// What the player has seen, or been called back for.
@@ -47,7 +47,7 @@ pub(super) fn follow_session(
 pub fn pump(hidden: bool) -> bool {
     LIVE.with_borrow_mut(|live| {
         let Some(Live { connection, recordings, volume, known }) = live else { return false };
-        connection.with(|client| client.set_hidden(hidden));
+        connection.set_hidden(hidden);
         connection.pump();
         recordings.keep_up(connection, &shelve);
         if hidden {

@@ -35,8 +35,9 @@ use kickback::{
     theme::{Spot, Ui},
     toasts::Toasts,
 };
-use kickback_protocol::{Name, RoomOptions};
+use kickback_protocol::Name;
 use kickback_server::Embedded;
+use kickback_sim::RoomOptions;
 use tempfile::TempDir;
 
 /// Long enough for anything, on a machine that is busy with other things.
@@ -59,7 +60,7 @@ impl std::io::Write for Warnings {
 
 /// A server on a free port of the loopback interface.
 pub fn server() -> Embedded {
-    Embedded::start(([127, 0, 0, 1], 0).into()).unwrap()
+    kickback_server::embed(([127, 0, 0, 1], 0).into()).unwrap()
 }
 
 /// What `--server`, `--room` and `--name` would ask for.

@@ -16,11 +16,12 @@ use bevy::{
     },
 };
 use kickback::{controls::Hands, place::Overlay, replay::Playback};
-use kickback_netcode::Incoming;
-use kickback_protocol::{
-    Arena, BotLevel, Command, Event, GameStart, MAX_TICK, Mode, RoomOptions, Seat, Step,
-};
+use kickback_netcode::transport::Incoming;
+use kickback_protocol::Mode;
 use kickback_replay::Recorder;
+use kickback_sim::{
+    Arena, BotLevel, Command, Event, GameStart, MAX_TICK, MatchOptions, RoomOptions, SEATS, Step,
+};
 
 use crate::driver::{HeadlessGame, Home, WARNINGS, launch, server};
 
@@ -144,10 +145,8 @@ fn lobby(
     let (mode, arena, bot_level) = (Mode::Rollback, Arena::Table, BotLevel::Hard);
     game.session().command(Command::Configure(RoomOptions {
         mode,
-        arena,
-        seconds: 1,
         bots: 4,
-        bot_level,
+        settings: MatchOptions { arena, seconds: 1, bot_level },
         ..default()
     }));
     game.until("options and friend", |game| game.shows("✓ ready") && game.shows("2 bots"));
@@ -245,16 +244,14 @@ fn a_goal_and_then(ticks: u32) -> Vec<u8> {
         token: None,
         mode,
         strict: false,
-        arena,
+        settings: MatchOptions { arena, seconds: 180, ..Default::default() },
         seed: 1,
-        seconds: 180,
         log_end: None,
         round: 0,
     };
     let (mut world, mut recorder) =
-        (kickback_sim::World::new(start.settings()), Recorder::new(&start, 0));
-    let mut step =
-        Step { events: vec![Event::SeatToBot(Seat::ALL[0], BotLevel::Hard)], ..default() };
+        (kickback_sim::World::new(start.settings.with_seed(start.seed)), Recorder::new(&start, 0));
+    let mut step = Step { events: vec![Event::SeatAbsent(SEATS[0], BotLevel::Hard)], ..default() };
     let mut end = MAX_TICK;
     while world.tick() < end {
         world.step(&step);

@@ -15,7 +15,7 @@ use kickback::{
     scene::{Rig, Shown},
     schedule::UpdateSystems,
 };
-use kickback_protocol::{Buttons, Input, RoomOptions};
+use kickback_sim::{Buttons, Input, RoomOptions};
 
 use crate::driver::HeadlessGame;
 

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use kickback::{platform::Launch, theme::Ui};
-use kickback_protocol::{Arena, Command, RoomOptions};
 use kickback_server::Embedded;
+use kickback_sim::{Arena, Command, RoomOptions};
 
 use crate::driver::{HeadlessGame, Home, launch, server};
 
@@ -126,7 +126,7 @@ fn quick_match_gives_nobody_a_hosts_controls_and_says_whose_arena_it_is() {
     games.iter_mut().for_each(|game| game.click("Start Matchmaking"));
     for (game, chosen) in games.iter_mut().zip([Arena::Pitch, Arena::Table]) {
         game.until_playing();
-        let played = game.session().game.as_ref().unwrap().arena;
+        let played = game.session().game.as_ref().unwrap().settings.arena;
         assert_eq!(game.toasts().contains(&format!("chose the {played} arena")), played != chosen);
         game.tap_key(KeyCode::Escape);
         assert!(game.shows("Blue") && game.shows("Orange"), "{:?}", game.texts());

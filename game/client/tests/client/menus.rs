@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use bevy::{input::touch::TouchPhase, prelude::*};
 use kickback::{names, platform::Launch, session::Choices, theme::Ui};
-use kickback_protocol::{Mode, Name, RoomOptions, Seat};
+use kickback_protocol::{Mode, Name};
+use kickback_sim::{RoomOptions, SEATS};
 
 use crate::driver::{HeadlessGame, Home};
 
@@ -108,7 +109,7 @@ fn a_still_screen_changes_no_text_and_no_layout() {
 #[test]
 fn names_that_the_font_lacks_and_namesakes_are_told_apart() {
     let typed = ["さくら", "ひなた", "محمد", "Жанна Ωmega ế", "Ann", "Ann"].map(Name::new);
-    let shown = names::of_players(Seat::ALL.into_iter().zip(&typed));
+    let shown = names::of_players(SEATS.into_iter().zip(&typed));
     assert_eq!(shown.iter().flatten().collect::<BTreeSet<_>>().len(), typed.len(), "{shown:?}");
     assert_eq!(shown[3].as_deref(), Some("Жанна Ωmega ế"));
     assert!(shown[0].as_ref().unwrap().ends_with(" (□□□)"), "{shown:?}");

@@ -9,8 +9,8 @@ use kickback::{
     session::Go,
     theme::{Device, Layer, Ui},
 };
-use kickback_protocol::{Arena, Mode, RoomOptions};
-use kickback_sim::Phase;
+use kickback_protocol::Mode;
+use kickback_sim::{Arena, MatchOptions, Phase, RoomOptions};
 
 use crate::driver::HeadlessGame;
 
@@ -54,7 +54,12 @@ fn hidden(game: &HeadlessGame) -> Option<String> {
 fn help_and_the_net_graph_leave_play_the_score_and_the_stick_clear_and_can_be_closed() {
     for arena in [Arena::Table, Arena::Pitch] {
         let mut game = HeadlessGame::new();
-        game.practise(RoomOptions { arena, mode: Mode::Rollback, bots: 0, ..default() });
+        game.practise(RoomOptions {
+            settings: MatchOptions { arena, ..default() },
+            mode: Mode::Rollback,
+            bots: 0,
+            ..default()
+        });
         game.until("end of the countdown", |game| {
             let playing = game.get::<Shown>().view.as_ref().unwrap().status.phase == Phase::Play;
             playing && !game.shows("GO!")
@@ -83,7 +88,10 @@ fn help_and_the_net_graph_leave_play_the_score_and_the_stick_clear_and_can_be_cl
 #[test]
 fn the_help_on_the_table_says_what_the_aim_is() {
     let mut game = HeadlessGame::new();
-    game.practise(RoomOptions { arena: Arena::Table, ..default() });
+    game.practise(RoomOptions {
+        settings: MatchOptions { arena: Arena::Table, ..default() },
+        ..default()
+    });
     assert!(game.shows("Knock numbered balls into the Orange goal. First to ten wins."));
 }
 

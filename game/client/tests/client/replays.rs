@@ -4,12 +4,13 @@ use std::{fs, path::PathBuf, sync::Arc};
 
 use bevy::prelude::*;
 use kickback::{platform::Launch, replay::Playback, scene::Shown, session::Session, theme::Ui};
-use kickback_netcode::{Connection, Request};
-use kickback_protocol::{
-    Arena, BotLevel, Event, GameStart, Hex64, Log, MatchOver, Mode, Name, RoomOptions, Seat, Step,
-    Tick,
-};
+use kickback_netcode::testing::plant;
+use kickback_protocol::{Hex64, Mode, Name, Tick};
 use kickback_replay::{Ending, Recorder, Replay};
+use kickback_sim::{
+    Arena, BotLevel, Event, GameStart, Log, MatchOptions, MatchOver, RoomOptions, SEATS, Step,
+};
+use kickback_visit::{Request, Visit};
 
 use crate::driver::{HeadlessGame, Home, launch, server};
 
@@ -150,9 +151,9 @@ fn a_match_whose_start_another_window_deleted_is_stored_whole() {
 fn a_desync_saves_a_report() {
     let server = server();
     let launch = launch(&server, Some("PLANTED"), "Honest");
-    let fault = Some("flip@40".parse().unwrap());
-    let request = Request { room: launch.room.clone(), fault, ..default() };
-    let faulty = Connection::open(launch.server.clone().unwrap(), request);
+    let mut client = Request { room: launch.room.clone(), ..default() }.into();
+    plant(&mut client, "flip@40".parse().unwrap(), kickback_sim::World::corrupt);
+    let faulty = Visit::open(launch.server.clone().unwrap(), client);
     HeadlessGame::new().until("room", |_| faulty.with(|client| client.lobby().is_some()));
     let mut game = Home::new().start(launch);
     game.until_text("desync report was saved");
@@ -177,19 +178,18 @@ impl Taped {
             token: None,
             mode: Mode::Lockstep,
             strict: false,
-            arena: Arena::Table,
+            settings: MatchOptions { arena: Arena::Table, seconds: 180, ..Default::default() },
             seed: 1,
-            seconds: 180,
             log_end: None,
             round: 0,
         };
-        let world = kickback_sim::World::new(start.settings());
+        let world = kickback_sim::World::new(start.settings.with_seed(start.seed));
         let mut taped = Taped { world, recorder: Recorder::new(&start, 0), log: Log::default() };
-        taped.step(Seat::ALL.map(|seat| Event::SeatToBot(seat, BotLevel::Hard)).into());
+        taped.step(SEATS.map(|seat| Event::SeatAbsent(seat, BotLevel::Hard)).into());
         (2..ticks).for_each(|_| taped.step(Vec::new()));
         let name = Name::new(&"W".repeat(Name::MAX_CHARS));
-        taped.recorder.name(taped.world.tick(), Seat::ALL[0], &name);
-        taped.step(vec![Event::SeatTaken(Seat::ALL[0])]);
+        taped.recorder.name(taped.world.tick(), SEATS[0], &name);
+        taped.step(vec![Event::SeatTaken(SEATS[0])]);
         taped
     }
 
@@ -287,7 +287,7 @@ fn the_viewer_lists_every_goal_by_the_match_clock_and_leaves_a_bot_its_goals() {
     game.assert_fits("viewer");
     game.click("Goals");
     let goals = game.get::<Playback>().replay.info().goals.clone();
-    assert!(goals.len() > 8 && goals.iter().any(|goal| goal.scorer == Some(Seat::ALL[0])));
+    assert!(goals.len() > 8 && goals.iter().any(|goal| goal.scorer == Some(SEATS[0])));
     let texts = game.texts();
     let rows = game.get::<Ui>().spots().iter().filter(|spot| spot.id.starts_with("Watch goal"));
     assert_eq!(rows.count(), goals.len());

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 use kickback::session::Session;
-use kickback_netcode::Stage;
-use kickback_protocol::{Arena, BotLevel, Command, RoomOptions, Team};
 use kickback_server::Embedded;
+use kickback_sim::{Arena, BotLevel, Command, MatchOptions, RoomOptions, Team};
+use kickback_visit::Stage;
 
 use crate::driver::{HeadlessGame, Home, launch, server};
 
@@ -13,7 +13,11 @@ fn lose_to_bots(server: &Embedded) -> HeadlessGame {
     let mut game = Home::new().start(launch(server, Some("NOOK"), "Ann"));
     game.until_page("Lobby");
     let (arena, bot_level) = (Arena::Table, BotLevel::Hard);
-    let options = RoomOptions { arena, bot_level, seconds: 1, bots: 5, ..default() };
+    let options = RoomOptions {
+        settings: MatchOptions { arena, bot_level, seconds: 1 },
+        bots: 5,
+        ..default()
+    };
     game.session().command(Command::Configure(options));
     game.session().command(Command::Ready(true));
     game.until_page("Result");
@@ -43,8 +47,8 @@ fn every_goal_is_listed_and_keeps_its_scorer_when_seats_change_hands() {
         newcomer.until_page("Lobby");
         newcomer
     });
-    game.session().command(Command::Team(Team::Orange));
-    game.until("new seats", |game| game.session().seat.unwrap().team() == Team::Orange);
+    game.session().command(Command::Team(Team::Orange.name().into()));
+    game.until("new seats", |game| Team::of(game.session().seat.unwrap()) == Team::Orange);
     game.settle();
     assert_eq!(goal_lines(&mut game), before);
 }
@@ -60,7 +64,7 @@ fn a_server_that_stops_under_the_result_is_told_and_retry_opens_the_room_again()
     assert!(game.page() == Some("Result") && game.shows(&told) && !game.shows("Rematch"));
     game.assert_fits("lost result");
 
-    let _second = Embedded::start(address).unwrap();
+    let _second = kickback_server::embed(address).unwrap();
     game.click("Retry");
     game.until_page("Lobby");
     assert_eq!(game.session().lobby.as_ref().unwrap().options.bots, 5);
@@ -69,7 +73,11 @@ fn a_server_that_stops_under_the_result_is_told_and_retry_opens_the_room_again()
 #[test]
 fn practice_without_bots_has_a_rematch() {
     let mut game = HeadlessGame::new();
-    game.practise(RoomOptions { arena: Arena::Table, seconds: 1, bots: 3, ..default() });
+    game.practise(RoomOptions {
+        settings: MatchOptions { arena: Arena::Table, seconds: 1, ..default() },
+        bots: 3,
+        ..default()
+    });
     game.until_page("Result");
     let first = game.session().game.as_ref().unwrap().match_id;
     game.session().command(Command::Configure(RoomOptions { bots: 0, ..default() }));

@@ -4,9 +4,9 @@ use std::net::TcpListener;
 
 use bevy::prelude::*;
 use kickback::platform::Launch;
-use kickback_netcode::Stage;
-use kickback_protocol::{Arena, Mode, Team};
-use kickback_server::Embedded;
+use kickback_protocol::Mode;
+use kickback_sim::{Arena, Team};
+use kickback_visit::Stage;
 
 use crate::driver::{HeadlessGame, Home, launch, server};
 
@@ -36,7 +36,7 @@ fn the_host_sets_the_room_up_and_removes_a_player() {
     guest.until("new options, team and name", |guest| {
         let (lobby, seat) =
             (guest.session().lobby.as_ref().unwrap(), guest.session().seat.unwrap());
-        (lobby.options.mode, lobby.options.arena, seat.team())
+        (lobby.options.mode, lobby.options.settings.arena, Team::of(seat))
             == (Mode::Rollback, Arena::Table, Team::Blue)
             && lobby.player(seat).is_some_and(|me| me.name.as_str() == "Жанна")
     });
@@ -87,7 +87,7 @@ fn a_restart_that_finds_its_room_gone_says_so_once_and_opens_the_menu() {
     let [killed, _other] = pair(&launch);
     let home = killed.home.clone();
     drop((killed, first));
-    let _second = Embedded::start(address).unwrap();
+    let _second = kickback_server::embed(address).unwrap();
     let mut back = home.start(launch.clone());
     back.until_text("has ended");
     back.until_page("Kickback");
@@ -110,7 +110,7 @@ fn retry_works_after_the_server_hung_up_in_the_handshake_and_after_it_was_not_th
     game.until_page("That did not work");
     assert!(game.shows(&address.to_string()), "{:?}", game.texts());
 
-    let _server = Embedded::start(address).unwrap();
+    let _server = kickback_server::embed(address).unwrap();
     game.click("Retry");
     game.until_page("Lobby");
 }
@@ -121,7 +121,7 @@ fn retry_brings_players_together_again_after_the_server_stopped_in_their_match()
     let address = first.url().socket_addrs(|| None).unwrap()[0];
     let mut games = pair(&launch(&first, None, "Twin"));
     drop(first);
-    let _second = Embedded::start(address).unwrap();
+    let _second = kickback_server::embed(address).unwrap();
     for game in &mut games {
         game.until("failure", |game| matches!(game.session().stage, Stage::Failed(_)));
         game.settle();
@@ -144,7 +144,7 @@ fn whoever_is_alone_in_a_quick_matchs_room_can_play_a_bot() {
     let address = first.url().socket_addrs(|| None).unwrap()[0];
     let [mut game, _] = pair(&launch(&first, None, "Twin"));
     drop(first);
-    let _second = Embedded::start(address).unwrap();
+    let _second = kickback_server::embed(address).unwrap();
     game.until_page("That did not work");
     game.click("Retry");
     game.until_text("Play a bot");

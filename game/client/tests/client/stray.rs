@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use kickback::{controls::Hands, place::Overlay, session::Session, theme::Ui, toasts::Toasts};
-use kickback_protocol::RoomOptions;
+use kickback_sim::RoomOptions;
 
 use crate::driver::{HeadlessGame, Home, launch, server};
 

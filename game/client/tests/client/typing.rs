@@ -6,7 +6,7 @@ use bevy::{
     text::{EditableText, TextLayoutInfo},
 };
 use kickback::{session::Choices, theme::Ui};
-use kickback_protocol::RoomOptions;
+use kickback_sim::RoomOptions;
 
 use crate::driver::{HeadlessGame, Home, launch, server};
 

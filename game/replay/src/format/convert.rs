@@ -1,9 +1,10 @@
 //! Between the stored types and the game's. On the way in, every number that a viewer would index
 //! or draw with is checked.
 
-use kickback_protocol::{Arena, BotLevel, Buttons, Event, Input, Seat, Step, Team};
+use kickback_protocol::Seat;
 use kickback_sim::{
-    Body, Character, Effect, EffectKind, Part, Phase, Pose, Role, Scene, Shape, View,
+    Arena, Body, BotLevel, Buttons, Character, Effect, EffectKind, Event, Input, Part, Phase, Pose,
+    Role, SEATS, Scene, Shape, Step, Team, View,
 };
 
 use super::v1::{self, FRACTION_STEPS, POSITION_STEPS, ROTATION_STEPS};
@@ -17,22 +18,21 @@ const SIZES: std::ops::RangeInclusive<f32> = 0.001..=500.0;
 /// Converts both ways between two enums whose variants have the same names. Each field goes
 /// through its own conversion.
 macro_rules! mirror {
-    ($name:ident as $stored:ident: $($variant:ident $(($($field:ident),+))?),+ $(; $live:pat => $to:expr, $from:pat => $back:expr)?) => {
+    ($name:ident as $stored:ident: $($variant:ident $(($($field:ident),+))?),+ $(; $live:pat => $to:expr, $from:pat => $back:expr)*) => {
         impl From<$name> for v1::$stored {
             fn from(value: $name) -> Self {
                 match value {
                     $($name::$variant $(($($field),+))? => Self::$variant $(($($field.into()),+))?,)+
-                    $($live => $to,)?
+                    $($live => $to,)*
                 }
             }
         }
 
-        impl TryFrom<v1::$stored> for $name {
-            type Error = Error;
-            fn try_from(value: v1::$stored) -> Result<Self, Error> {
+        impl Load<v1::$stored> for $name {
+            fn load(value: v1::$stored) -> Result<Self, Error> {
                 Ok(match value {
                     $(v1::$stored::$variant $(($($field),+))? => Self::$variant $(($(load($field)?),+))?,)+
-                    $($from => $back,)?
+                    $($from => $back,)*
                 })
             }
         }
@@ -47,13 +47,32 @@ mirror!(Role as Role: Floor, Wall, Barrier, Ramp, Goal(team), Ball, TableBall(nu
 mirror!(Shape as Shape: Ball(radius), Cuboid(half);
     Shape::Capsule { half_height, radius } => Self::Capsule(half_height, radius),
     v1::Shape::Capsule(half_height, radius) => Self::Capsule { half_height, radius });
-mirror!(Event as Event: SeatTaken(seat), SeatToBot(seat, level), SeatFreed(seat);
+mirror!(Event as Event: SeatTaken(seat), SeatFreed(seat);
+    Event::SeatAbsent(seat, level) => Self::SeatToBot(seat.into(), level.into()),
+    v1::Event::SeatToBot(seat, level) => Self::SeatAbsent(load(seat)?, load(level)?);
     Event::Restart { score, clock } => Self::Restart(score, clock),
     v1::Event::Restart(score, clock) => Self::Restart { score, clock });
 
+/// A type that has this stored form.
+pub trait Load<Stored>: Sized {
+    fn load(stored: Stored) -> Result<Self, Error>;
+}
+
+impl<T> Load<T> for T {
+    fn load(stored: T) -> Result<T, Error> {
+        Ok(stored)
+    }
+}
+
+impl Load<u8> for Seat {
+    fn load(stored: u8) -> Result<Seat, Error> {
+        SEATS.get(usize::from(stored)).copied().ok_or(Error::Damaged("a seat is not from 0 to 7"))
+    }
+}
+
 /// The game's form of a stored value. Only a seat can be out of range.
-pub fn load<T>(stored: impl TryInto<T>) -> Result<T, Error> {
-    stored.try_into().map_err(|_| Error::Damaged("a seat is not from 0 to 7"))
+pub fn load<T: Load<Stored>, Stored>(stored: Stored) -> Result<T, Error> {
+    T::load(stored)
 }
 
 /// Rounds half away from zero by adding and truncating, which needs no call into a library.
@@ -146,7 +165,8 @@ fn check_sizes(sizes: &[f32]) -> Result<(), Error> {
 impl v1::Entry {
     /// The step alone, with nothing of what came of it.
     pub fn store(step: &Step) -> v1::Entry {
-        let inputs = step.inputs.map(|Input { move_x, move_z, aim, buttons }| {
+        let inputs = std::array::from_fn(|seat| {
+            let Input { move_x, move_z, aim, buttons } = step.inputs[seat];
             [move_x.cast_unsigned(), move_z.cast_unsigned(), aim, buttons.0]
         });
         let events = step.events.iter().map(|&event| event.into()).collect();
@@ -159,7 +179,7 @@ impl v1::Entry {
             Input { move_x, move_z, aim, buttons: Buttons(buttons) }
         });
         let events = self.events.iter().map(|&event| load(event));
-        Ok(Step { inputs, events: events.collect::<Result<_, _>>()? })
+        Ok(Step { inputs: inputs.into(), events: events.collect::<Result<_, _>>()? })
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 
-use kickback_protocol::{Arena, Team};
 use rapier3d::math::Vector;
 
 use super::{Layout, for_team, turn};
-use crate::{Pose, Role, Scene};
+use crate::{Arena, Pose, Role, Scene, Team};
 
 /// In metres. Three times what a body at top speed covers in a tick.
 const BARRIER_THICKNESS: f32 = 2.0;

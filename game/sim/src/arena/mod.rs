@@ -5,12 +5,11 @@ mod pile;
 mod pitch;
 mod table;
 
-use kickback_protocol::{Arena, MAX_SEATS, Seat, Team};
 use rapier3d::math::{Rotation, Vector};
 
 pub use self::{pile::pile, table::shelf};
 use crate::{
-    Body, Part, Pose, Role, Scene, Shape,
+    Arena, Body, Part, Pose, Role, SEAT_COUNT, SEATS, Scene, Shape, Team,
     dice::{Dice, Stream},
 };
 
@@ -36,9 +35,9 @@ impl Layout {
     }
 
     /// Adds the characters. `spots` are blue's; orange's are across the centre from them.
-    fn add_characters(&mut self, shape: Shape, spots: [Vector; MAX_SEATS / 2]) {
-        for seat in Seat::ALL {
-            let spot = for_team(seat.team(), spots[seat.index() / 2]);
+    fn add_characters(&mut self, shape: Shape, spots: [Vector; SEAT_COUNT / 2]) {
+        for seat in SEATS {
+            let spot = for_team(Team::of(seat), spots[seat.index() / 2]);
             self.add(Role::Player(seat), shape, Pose::at(spot));
         }
     }

@@ -1,11 +1,10 @@
 //! The benchmark's arena: a bin of crates and balls that a turning paddle never lets rest.
 
-use kickback_protocol::Arena;
 use rapier3d::math::Vector;
 
 use super::{Layout, enclosure::Enclosure, pitch::CHARACTER_SHAPE};
 use crate::{
-    Pose, Role, Shape,
+    Arena, Pose, Role, Shape,
     dice::{Dice, Stream},
     tuning::MAX_HEIGHT,
 };

@@ -3,11 +3,10 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use kickback_protocol::{Arena, Team};
 use rapier3d::math::Vector;
 
 use super::{Layout, enclosure::Enclosure, for_team, turn};
-use crate::{Pose, Role, Shape, dice::Dice, tuning::*};
+use crate::{Arena, Pose, Role, Shape, Team, dice::Dice, tuning::*};
 
 const FIELD: Enclosure = Enclosure {
     half_size: [24.0, 15.0],

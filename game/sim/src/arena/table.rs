@@ -2,7 +2,6 @@
 
 use std::f32::consts::PI;
 
-use kickback_protocol::{Arena, Team};
 use rapier3d::math::Vector;
 
 use super::{
@@ -10,7 +9,7 @@ use super::{
     enclosure::{Enclosure, WALL_THICKNESS},
     for_team, turn,
 };
-use crate::{Pose, Role, Shape, dice::Dice, tuning::*};
+use crate::{Arena, Pose, Role, Shape, Team, dice::Dice, tuning::*};
 
 const TABLE: Enclosure = Enclosure {
     half_size: [7.5, 7.5],

@@ -4,12 +4,12 @@
 mod pitch;
 mod table;
 
-use kickback_protocol::{Arena, BotLevel, Input, Seat, Team, Tick};
+use kickback_protocol::{Seat, Tick};
 use rapier3d::{glamx::Vec2, math::Vector};
 use serde::Serialize;
 
 use crate::{
-    Body, Character, Phase, Scene, View,
+    Arena, Body, BotLevel, Character, Input, Phase, Scene, Team, View,
     arena::for_team,
     dice::{Dice, Stream},
     tuning::*,
@@ -114,7 +114,7 @@ impl Brain {
             return Input::NEUTRAL;
         };
         let waiting = matches!(sight.phase, Phase::KickOff(_));
-        let speed = sight.mark(me.seat.team(), me.body).velocity.length();
+        let speed = sight.mark(Team::of(me.seat), me.body).velocity.length();
         let table = sight.scene.arena == Arena::Table;
         if waiting || table || speed > STUCK_SPEED || self.movement == Input::NEUTRAL {
             self.moved = now;
@@ -152,7 +152,7 @@ impl Brain {
     }
 
     fn to_world(&self, direction: Vec2) -> Vec2 {
-        on_map(self.seat.team(), [direction.x, 0.0, direction.y])
+        on_map(Team::of(self.seat), [direction.x, 0.0, direction.y])
     }
 }
 

@@ -5,7 +5,7 @@ use kickback_protocol::Seat;
 use rapier3d::glamx::Vec2;
 
 use super::{Mark, Plan, Sight, toward};
-use crate::{Character, tuning::*};
+use crate::{Character, Team, tuning::*};
 
 /// How far it stays from the ball's centre while running around it.
 const BERTH: f32 = 2.4;
@@ -21,13 +21,13 @@ const WRONG_SIDE: f32 = 4.0;
 const SLOW: f32 = 3.0;
 
 pub fn plan(sight: &Sight, character: &Character, skill: &Skill) -> Plan {
-    let team = character.seat.team();
+    let team = Team::of(character.seat);
     let (me, ball) = (sight.mark(team, character.body), sight.mark(team, 0));
     let own_goal = -sight.target();
 
     // The way to the ball for each of a side; the seat breaks ties.
     let way = |other: &Character| -> (f32, Seat) {
-        let team = other.seat.team();
+        let team = Team::of(other.seat);
         let (at, ball) = (sight.mark(team, other.body).at, sight.mark(team, 0).at);
         (at.distance(ball) + if at.x > ball.x { WRONG_SIDE } else { 0.0 }, other.seat)
     };
@@ -42,7 +42,7 @@ pub fn plan(sight: &Sight, character: &Character, skill: &Skill) -> Plan {
     let (mut ahead, mut behind, mut rival) = (0, 0, f32::MAX);
     for other in sight.characters.iter().filter(contends) {
         match way(other) {
-            (way, seat) if seat.team() != team => rival = rival.min(way),
+            (way, seat) if Team::of(seat) != team => rival = rival.min(way),
             way if way < own_way => ahead += 1,
             _ => behind += 1,
         }

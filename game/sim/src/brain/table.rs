@@ -3,7 +3,7 @@
 use rapier3d::glamx::Vec2;
 
 use super::{Plan, Sight, toward};
-use crate::{Character, tuning::*};
+use crate::{Character, Team, tuning::*};
 
 /// The cosine of the thinnest cut worth trying.
 const THINNEST_CUT: f32 = 0.45;
@@ -13,7 +13,7 @@ const COST_PER_METRE: f32 = 0.03;
 const RUN_UP: f32 = 2.0;
 
 pub fn plan(sight: &Sight, character: &Character) -> Plan {
-    let team = character.seat.team();
+    let team = Team::of(character.seat);
     let me = sight.mark(team, character.body).at;
     let half = Vec2::from(sight.scene.half_size);
     let balls = (0..sight.scene.balls()).map(|index| sight.mark(team, index).at);

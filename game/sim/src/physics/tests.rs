@@ -1,11 +1,10 @@
 //! No arena has a joint. These tests promise that one could: a world with joints rolls back exactly.
 
-use kickback_protocol::Arena;
 use rapier3d::prelude::{SphericalJointBuilder, Vector};
 
 use super::Physics;
 use crate::{
-    Body, Role,
+    Arena, Body, Role,
     arena::Layout,
     dice::{Dice, Stream},
 };

@@ -1,11 +1,11 @@
 //! Who is in the world and where they start: the log's events, and the kick-off.
 
-use kickback_protocol::{Arena, BotLevel, Event, Seat, Team};
+use kickback_protocol::Seat;
 use rapier3d::math::Vector;
 
 use super::{Rules, World};
 use crate::{
-    Brain,
+    Arena, BotLevel, Brain, Event, SEATS, Team,
     arena::{for_team, shelf},
     player::Player,
     tuning::KICK_OFF_SHIFT,
@@ -24,12 +24,12 @@ impl World {
         if events.is_empty() {
             return;
         }
-        let mut holders = Seat::ALL.map(|seat| self.holder(seat));
+        let mut holders = SEATS.map(|seat| self.holder(seat));
         let mut restart = None;
         for event in events {
             match *event {
                 Event::SeatTaken(seat) => holders[seat.index()] = Holder::Person,
-                Event::SeatToBot(seat, level) => holders[seat.index()] = Holder::Bot(level),
+                Event::SeatAbsent(seat, level) => holders[seat.index()] = Holder::Bot(level),
                 Event::SeatFreed(seat) => holders[seat.index()] = Holder::Nobody,
                 Event::Restart { score, clock } => restart = Some((score, clock)),
             }
@@ -38,7 +38,7 @@ impl World {
             self.rules = Rules::new(self.setup.settings, self.rules.tick, score, clock);
             self.kick_off();
         }
-        for (seat, holder) in Seat::ALL.into_iter().zip(holders) {
+        for (seat, holder) in SEATS.into_iter().zip(holders) {
             if holder != self.holder(seat) {
                 self.hand_over(seat, holder);
             }
@@ -49,13 +49,13 @@ impl World {
     pub(super) fn kick_off(&mut self) {
         self.physics.clone_from(&self.setup.physics);
         let shift = self.rules.dice.within(KICK_OFF_SHIFT);
-        for seat in Seat::ALL {
+        for seat in SEATS {
             if let Some(player) = self.rules.players[seat.index()].take() {
                 self.spawn(seat, player.brain, shift);
             }
         }
         if self.setup.settings.arena == Arena::Table {
-            let score = self.rules.referee.status.score;
+            let score = self.rules.scorekeeper.status.score;
             let goals = |team: Team| (1..=score[team.index()]).map(move |nth| shelf(team, nth));
             let places = goals(Team::Blue).chain(goals(Team::Orange));
             for (ball, place) in (0..self.setup.balls).zip(places) {
@@ -91,7 +91,7 @@ impl World {
     fn spawn(&mut self, seat: Seat, brain: Option<Brain>, shift: f32) {
         let body = self.setup.balls + seat.index();
         let home = self.setup.physics.body(body).translation();
-        self.physics.place(body, home + for_team(seat.team(), Vector::Z * shift), true);
+        self.physics.place(body, home + for_team(Team::of(seat), Vector::Z * shift), true);
         self.rules.players[seat.index()] = Some(Player::new(seat, body, brain));
     }
 }

@@ -7,18 +7,20 @@ mod tests;
 
 use std::sync::Arc;
 
-use kickback_protocol::{Hex64, MAX_SEATS, Settings, Step, Summary, Tick};
+use kickback_protocol::{Hex64, Tick};
 use rapier3d::math::Vector;
 use serde::Serialize;
 
 use crate::{
-    Body, Character, Effect, Fault, Phase, Scene, View,
+    Body, Character, Effect, Fault, Phase, SEAT_COUNT, Scene, Settings, Status, Step, Summary,
+    View,
     arena::{self, Layout},
     dice::{Dice, Stream},
+    difference::{NamedFields, body_name},
     fault::Planted,
     physics::Physics,
     player::Player,
-    referee::Referee,
+    scorekeeper::Scorekeeper,
 };
 
 /// A match at one tick. A snapshot is a clone.
@@ -46,8 +48,8 @@ struct Setup {
 #[derive(Clone, Serialize)]
 struct Rules {
     tick: Tick,
-    referee: Referee,
-    players: [Option<Player>; MAX_SEATS],
+    scorekeeper: Scorekeeper,
+    players: [Option<Player>; SEAT_COUNT],
     dice: Dice,
 }
 
@@ -79,14 +81,14 @@ impl World {
     pub fn step(&mut self, step: &Step) {
         self.effects.clear();
         self.apply_events(&step.events);
-        self.move_players(step.inputs);
+        self.move_players(std::array::from_fn(|seat| step.inputs[seat]));
         if let Some(fault) = &self.fault {
             fault.act(&mut self.physics);
         }
         self.move_bodies();
         self.rules.tick = self.rules.tick + 1;
         self.watch_balls();
-        if self.rules.referee.advance(self.rules.tick) {
+        if self.rules.scorekeeper.advance(self.rules.tick) {
             self.kick_off();
         }
     }
@@ -116,9 +118,21 @@ impl World {
 
     /// What players report to the room.
     pub fn summary(&self) -> Summary {
-        let status = &self.rules.referee.status;
+        let status = &self.rules.scorekeeper.status;
         let over = status.phase == Phase::Over;
         Summary { hash: self.hash(), score: status.score, clock: status.clock, over }
+    }
+
+    /// The scoreboard.
+    pub fn status(&self) -> &Status {
+        &self.rules.scorekeeper.status
+    }
+
+    /// All that the hash covers, with each body under the name that a desync report gives it.
+    pub(crate) fn named_fields(&self) -> impl Serialize {
+        let bodies = self.physics.states().zip(&self.setup.scene.moving).enumerate();
+        let bodies = bodies.map(|(index, (body, part))| (body_name(index, part.role), body));
+        NamedFields { bodies: bodies.collect(), rules: &self.rules }
     }
 
     /// The world as plain data.
@@ -128,7 +142,7 @@ impl World {
             scene: self.setup.scene.clone(),
             bodies: self.physics.states().collect(),
             characters: self.rules.characters(),
-            status: self.rules.referee.status.clone(),
+            status: self.rules.scorekeeper.status.clone(),
             effects: self.effects.clone(),
         }
     }
@@ -159,9 +173,9 @@ impl World {
 
 impl Rules {
     fn new(settings: Settings, tick: Tick, score: [u8; 2], clock: u32) -> Rules {
-        let referee = Referee::new(settings, score, clock);
+        let scorekeeper = Scorekeeper::new(settings, score, clock);
         let dice = Dice::new(settings.seed, Stream::Rules);
-        Rules { tick, referee, players: Default::default(), dice }
+        Rules { tick, scorekeeper, players: Default::default(), dice }
     }
 
     fn characters(&self) -> Vec<Character> {

@@ -1,11 +1,11 @@
-//! The parts of a step: players act, bodies move, and the referee watches the balls.
+//! The parts of a step: players act, bodies move, and the scorekeeper watches the balls.
 
-use kickback_protocol::{Arena, Input, MAX_SEATS, Team};
 use rapier3d::math::Vector;
 
 use super::World;
 use crate::{
-    Effect, EffectKind, Phase, Shape, arena::shelf, brain::Sight, player::Moves, tuning::*,
+    Arena, Effect, EffectKind, Input, Phase, SEAT_COUNT, Shape, Team, arena::shelf, brain::Sight,
+    player::Moves, tuning::*,
 };
 
 /// A body this many metres outside the enclosure is lost, and comes back.
@@ -14,9 +14,9 @@ const LOST_MARGIN: f32 = 1.0;
 const RETURN_HEIGHT: f32 = 3.0;
 
 impl World {
-    pub(super) fn move_players(&mut self, mut inputs: [Input; MAX_SEATS]) {
+    pub(super) fn move_players(&mut self, mut inputs: [Input; SEAT_COUNT]) {
         self.ask_bots(&mut inputs);
-        let moves = match (self.rules.referee.status.phase, self.setup.settings.arena) {
+        let moves = match (self.rules.scorekeeper.status.phase, self.setup.settings.arena) {
             (Phase::KickOff(_), _) => Moves::Waiting,
             (_, Arena::Table) => Moves::Rolling,
             _ => Moves::OnFoot,
@@ -27,7 +27,7 @@ impl World {
             let input = inputs[player.seat.index()];
             if let Some(aim) = player.act(input, moves, &mut self.physics, &mut self.effects) {
                 (aims, kicks) = (aims + aim, kicks + 1.0);
-                self.rules.referee.touch(player.seat, self.rules.tick);
+                self.rules.scorekeeper.touch(player.seat, self.rules.tick);
                 let kind = EffectKind::Kick(player.seat);
                 self.effects.push(Effect { kind, position, strength: 1.0 });
             }
@@ -43,13 +43,13 @@ impl World {
         }
     }
 
-    fn ask_bots(&mut self, inputs: &mut [Input; MAX_SEATS]) {
+    fn ask_bots(&mut self, inputs: &mut [Input; SEAT_COUNT]) {
         if self.rules.players.iter().flatten().all(|player| player.brain.is_none()) {
             return;
         }
         let sight = Sight {
             tick: self.rules.tick,
-            phase: self.rules.referee.status.phase,
+            phase: self.rules.scorekeeper.status.phase,
             scene: &self.setup.scene,
             characters: &self.rules.characters(),
             body: &|index| self.physics.state(index),
@@ -70,7 +70,7 @@ impl World {
         let scene = &self.setup.scene;
         let length = scene.half_size[0] + scene.goal_size.map_or(0.0, |size| size[2]);
         let bounds = Vector::new(length, MAX_HEIGHT / 2.0, scene.half_size[1]) + LOST_MARGIN;
-        let characters = self.setup.balls..self.setup.balls + MAX_SEATS;
+        let characters = self.setup.balls..self.setup.balls + SEAT_COUNT;
         let mut impacts = 0;
         for (index, velocity) in before {
             let body = self.physics.body(index);
@@ -96,25 +96,25 @@ impl World {
 
     /// Notes who touches a ball, and awards a goal for each that is wholly over a line.
     pub(super) fn watch_balls(&mut self) {
-        let (scene, referee) = (&self.setup.scene, &mut self.rules.referee);
+        let (scene, scorekeeper) = (&self.setup.scene, &mut self.rules.scorekeeper);
         for player in self.rules.players.iter().flatten() {
             let mut others = self.physics.touching(player.body).filter_map(|(other, _)| other);
             if others.any(|other| other < self.setup.balls) {
-                referee.touch(player.seat, self.rules.tick);
+                scorekeeper.touch(player.seat, self.rules.tick);
             }
         }
         for ball in 0..self.setup.balls {
             let position = self.physics.body(ball).translation();
             let Shape::Ball(radius) = scene.moving[ball].shape else { continue };
-            if referee.is_playing() && position.x.abs() > scene.half_size[0] + radius {
+            if scorekeeper.is_playing() && position.x.abs() > scene.half_size[0] + radius {
                 let team = if position.x > 0.0 { Team::Blue } else { Team::Orange };
-                referee.award(team, self.rules.tick);
+                scorekeeper.award(team, self.rules.tick);
                 let kind = EffectKind::Goal(team);
                 self.effects.push(Effect { kind, position: position.into(), strength: 1.0 });
                 if scene.arena == Arena::Table {
                     self.physics.place(
                         ball,
-                        shelf(team, referee.status.score[team.index()]),
+                        shelf(team, scorekeeper.status.score[team.index()]),
                         false,
                     );
                 }

@@ -1,10 +1,10 @@
 //! Tests that handle bodies in ways that no input can.
 
-use kickback_protocol::{Arena, Settings, Step};
 use rapier3d::math::Vector;
 
 use super::World;
 use crate::{
+    Arena, Settings, Step,
     arena::Layout,
     dice::{Dice, Stream},
     tuning::TOP_SPEED,

@@ -1,6 +1,6 @@
 //! The brain from outside. `examples/tournament.rs` judges how well it plays.
 
-use kickback_sim::Brain;
+use kickback_sim::{Brain, SEATS};
 
 use crate::*;
 
@@ -54,8 +54,8 @@ fn bots_never_leave_the_ball_lying() {
 fn a_bot_does_not_wait_for_people_who_stand_about() {
     for &level in BotLevel::ALL {
         for seed in 0..4 {
-            let [mate, rival] = [0, 1].map(|seat| Event::SeatTaken(Seat::ALL[seat]));
-            let seats = [mate, rival, Event::SeatToBot(Seat::ALL[2], level)];
+            let [mate, rival] = [0, 1].map(|seat| Event::SeatTaken(SEATS[seat]));
+            let seats = [mate, rival, Event::SeatAbsent(SEATS[2], level)];
             let mut world = playing(Settings::new(Arena::Pitch, seed), seats);
             run(&mut world, Input::NEUTRAL, 3600);
             assert!(world.summary().score[0] > 0, "{level}, seed {seed}");

@@ -6,11 +6,11 @@ mod feel;
 mod rules;
 mod snapshots;
 
-use kickback_protocol::{Arena, BotLevel, Event, Input, Seat, Settings, Step};
-use kickback_sim::{Body, Phase, World};
+use kickback_protocol::Seat;
+use kickback_sim::{Arena, Body, BotLevel, Event, Input, Phase, SEATS, Settings, Step, World};
 use rapier3d::math::Vector;
 
-const ME: Seat = Seat::ALL[0];
+const ME: Seat = SEATS[0];
 
 fn events(events: impl IntoIterator<Item = Event>) -> Step {
     Step { events: events.into_iter().collect(), ..Step::default() }
@@ -36,7 +36,7 @@ fn alone() -> World {
 }
 
 fn with_bots(arena: Arena, seed: u64, count: usize) -> World {
-    let bots = Seat::ALL[..count].iter().map(|&seat| Event::SeatToBot(seat, BotLevel::Hard));
+    let bots = SEATS[..count].iter().map(|&seat| Event::SeatAbsent(seat, BotLevel::Hard));
     playing(Settings::new(arena, seed), bots)
 }
 

@@ -1,7 +1,6 @@
 //! Goals, the clock, the result, and who is in the world.
 
-use kickback_protocol::{MAX_TICK, Team};
-use kickback_sim::{Goal, Role};
+use kickback_sim::{Goal, MAX_TICK, Role, SEATS, Team};
 
 use crate::*;
 
@@ -58,7 +57,7 @@ fn the_leader_wins_when_time_is_up_and_the_score_then_stands() {
     score(&mut world, 1.0);
     run_until(&mut world, Input::NEUTRAL, |world| world.summary().over);
     assert_eq!((world.summary().clock, world.view().status.remaining), (600, 0));
-    world.step(&events([Event::SeatToBot(ME, BotLevel::Hard)]));
+    world.step(&events([Event::SeatAbsent(ME, BotLevel::Hard)]));
     run(&mut world, Input::NEUTRAL, 600);
     assert_eq!((world.summary().score, phase(&world)), ([1, 0], Phase::Over));
 }
@@ -93,7 +92,7 @@ fn the_table_is_won_with_the_tenth_ball_and_pocketed_balls_are_out_of_play() {
 fn a_seat_keeps_its_character_when_it_changes_hands() {
     let mut world = alone();
     walk_to(&mut world, -5.0, 0.0);
-    world.step(&events([Event::SeatToBot(ME, BotLevel::Easy)]));
+    world.step(&events([Event::SeatAbsent(ME, BotLevel::Easy)]));
     assert_eq!(world.view().characters[0].bot, Some(BotLevel::Easy));
     assert!((position(me(&world)).x + 5.0).abs() < 0.3);
     world.step(&events([Event::SeatFreed(ME)]));
@@ -112,7 +111,7 @@ fn every_seed_places_all_the_crates_and_they_stand() {
             let start = world.view();
             let crates = start.scene.moving.iter().filter(|part| part.role == Role::Crate);
             assert_eq!(crates.count(), count);
-            let mut world = playing(Settings::new(arena, seed), Seat::ALL.map(Event::SeatTaken));
+            let mut world = playing(Settings::new(arena, seed), SEATS.map(Event::SeatTaken));
             run(&mut world, Input::NEUTRAL, 60);
             assert_eq!(world.awake_bodies(), 0, "{arena} {seed}");
             for (&now, &then) in world.view().bodies.iter().zip(&start.bodies) {

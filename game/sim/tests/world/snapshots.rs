@@ -1,7 +1,7 @@
 //! A clone holds all that a world's future depends on, and the hash notices all of it.
 
-use kickback_protocol::{Buttons, Hex64, MAX_SEATS};
-use kickback_sim::{Difference, Fault};
+use kickback_protocol::Hex64;
+use kickback_sim::{Buttons, Difference, Fault, SEAT_COUNT, SEATS};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use crate::*;
@@ -22,7 +22,7 @@ fn a_world_restored_at_any_tick_of_a_collapse_does_not_drift() {
     let straight = future(&mut world.clone(), collapse + onward);
     for tick in 0..collapse as usize {
         let (snapshot, mut restored) = (world.clone(), world.clone());
-        restored.step(&events([Event::SeatTaken(ME), Event::SeatFreed(Seat::ALL[1])]));
+        restored.step(&events([Event::SeatTaken(ME), Event::SeatFreed(SEATS[1])]));
         run(&mut restored, Input::moving(-1.0, 0.3).jumping().kicking(0.0, 1.0), 20);
         restored.clone_from(&snapshot);
         assert!(future(&mut restored, onward) == straight[tick..][..onward as usize], "at {tick}");
@@ -68,7 +68,7 @@ fn each_planted_fault_shows_in_a_rollback() {
 fn the_hash_covers_what_no_view_shows() {
     let bot = |level| {
         let mut world = alone();
-        world.step(&events([Event::SeatToBot(Seat::ALL[1], level)]));
+        world.step(&events([Event::SeatAbsent(SEATS[1], level)]));
         world.hash()
     };
     assert_ne!(bot(BotLevel::Easy), bot(BotLevel::Hard));
@@ -103,11 +103,11 @@ fn corruption_outlasts_a_kick_off_but_not_a_restart() {
 }
 
 fn any_step() -> impl Strategy<Value = Step> {
-    let seat = || select(&Seat::ALL[..]);
+    let seat = || select(&SEATS[..]);
     let number = || prop_oneof![0..12_u8, any::<u8>()];
     let event = prop_oneof![
         4 => seat().prop_map(Event::SeatTaken),
-        4 => (seat(), select(BotLevel::ALL)).prop_map(|(seat, level)| Event::SeatToBot(seat, level)),
+        4 => (seat(), select(BotLevel::ALL)).prop_map(|(seat, level)| Event::SeatAbsent(seat, level)),
         4 => seat().prop_map(Event::SeatFreed),
         1 => ([number(), number()], prop_oneof![0..100_u32, Just(u32::MAX)])
             .prop_map(|(score, clock)| Event::Restart { score, clock }),
@@ -118,8 +118,7 @@ fn any_step() -> impl Strategy<Value = Step> {
         aim,
         buttons: Buttons(buttons),
     });
-    (prop::array::uniform::<_, MAX_SEATS>(input), vec(event, 0..4))
-        .prop_map(|(inputs, events)| Step { inputs, events })
+    (vec(input, SEAT_COUNT), vec(event, 0..4)).prop_map(|(inputs, events)| Step { inputs, events })
 }
 
 proptest! {

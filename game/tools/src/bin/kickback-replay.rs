@@ -8,10 +8,10 @@ use std::{
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use indicatif::ProgressBar;
-use kickback_protocol::{TICKS_PER_SECOND, Tick};
+use kickback_command::{JsonFlag, Outcome};
+use kickback_protocol::Tick;
 use kickback_replay::{Ending, Info, Mismatch, Replay, ScoredGoal};
-use kickback_sim::{FINGERPRINT, Goal};
-use kickback_tools::{JsonFlag, Outcome};
+use kickback_sim::{FINGERPRINT, Goal, TICKS_PER_SECOND, Team};
 use serde::Serialize;
 use serde_json::json;
 
@@ -54,7 +54,7 @@ struct Found<'a> {
 }
 
 fn main() -> ExitCode {
-    kickback_tools::run(|args: Args| match args.command {
+    kickback_command::run(|args: Args| match args.command {
         Command::Info { file } => info(&file),
         Command::Verify { file } => verify(&file),
         Command::Diff { first, second } => diff(&first, &second),
@@ -82,7 +82,9 @@ fn info(path: &Path) -> Result<Outcome> {
         None => format!("score     Blue {}, Orange {}", info.score[0], info.score[1]),
     });
     let players = info.players.iter();
-    lines.extend(players.map(|(seat, name)| format!("seat {seat}    {name} ({:?})", seat.team())));
+    lines.extend(
+        players.map(|(seat, name)| format!("seat {seat}    {name} ({:?})", Team::of(*seat))),
+    );
     lines.extend(goals.iter().map(describe_goal));
     let mut report = json!(info);
     report["goals"] = json!(goals);
@@ -97,7 +99,7 @@ fn describe_goal(scored: &ScoredGoal) -> String {
             None if scored.bot => format!("the bot in seat {seat}"),
             None => format!("seat {seat}"),
         };
-        format!(", {} {name}", if seat.team() == team { "by" } else { "own goal by" })
+        format!(", {} {name}", if Team::of(seat) == team { "by" } else { "own goal by" })
     });
     format!("goal      {} {team:?}{by}", minutes(scored.clock))
 }

@@ -6,7 +6,8 @@ use std::{
 };
 
 use bevy::{math::Affine3A, prelude::*};
-use kickback_protocol::{Seat, Team};
+use kickback_protocol::Seat;
+use kickback_sim::{SEATS, Team};
 
 use super::{digits::digits, palette::*};
 use crate::scene::{
@@ -61,7 +62,7 @@ impl Beans {
             pupil.at(vec3(x * 0.92, 0.03, 0.04))
         };
         Beans {
-            bodies: Seat::ALL.map(|seat| body(seat, waist, sides).into()),
+            bodies: SEATS.map(|seat| body(seat, waist, sides).into()),
             faces: MOODS
                 .map(|mood| wrapped(face(mood).at(crown), waist, RADIUS).at(-crown).unlit().into()),
             pupils: wrapped([-EYE, EYE].map(pupil).into_iter().collect(), 0.0, RADIUS)
@@ -102,10 +103,10 @@ fn oval(radii: Vec2) -> Model {
 
 /// Blue has round ears and orange has horns, so that the teams differ in shape too.
 fn body(seat: Seat, waist: f32, sides: u32) -> Model {
-    let (color, crown) = (team_color(seat.team()), Vec3::Y * waist);
+    let (color, crown) = (team_color(Team::of(seat)), Vec3::Y * waist);
     let mut body = outlined(capsule(waist, RADIUS, sides).painted(color), OUTLINE);
     for side in [-1.0, 1.0] {
-        let ear = match seat.team() {
+        let ear = match Team::of(seat) {
             Team::Blue => sphere(0.19, sides / 2 + 2).scaled(vec3(1.0, 1.0, 0.7)).painted(color),
             Team::Orange => {
                 let profile = [(0.14, -0.14), (0.115, 0.06), (0.05, 0.22), (0.0, 0.26)];

@@ -3,8 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::{math::Affine3A, prelude::*};
-use kickback_protocol::{MAX_SEATS, Team};
-use kickback_sim::{Character, EffectKind, Phase, Status};
+use kickback_sim::{Character, EffectKind, Phase, SEAT_COUNT, Status, Team};
 
 use super::{
     Kept,
@@ -63,7 +62,7 @@ pub struct Actor {
 
 pub fn paint(
     mut kept: Local<Kept<(f32, bool), Beans>>,
-    mut actors: Local<[Actor; MAX_SEATS]>,
+    mut actors: Local<[Actor; SEAT_COUNT]>,
     mut picture: ResMut<Picture>,
     shown: Res<Shown>,
     time: Res<Time>,
@@ -88,12 +87,12 @@ pub fn paint(
         let actor = &mut actors[character.seat.index()];
         actor.advance(character, &body, time.delta_secs());
         let now = time.elapsed_secs_wrapped() + character.seat.index() as f32 * 1.3;
-        let mood = match outlook(character.seat.team(), &view.status, now) {
+        let mood = match outlook(Team::of(character.seat), &view.status, now) {
             Mood::Keen | Mood::Blink if character.cooldown > 0.6 => Mood::Fierce,
             mood => mood,
         };
         let place = actor.place(character, &body, mood, now);
-        let color = team_color(character.seat.team());
+        let color = team_color(Team::of(character.seat));
 
         picture.put(Layer::Actor, &beans.bodies[character.seat.index()], place);
         if character.bot.is_some() {

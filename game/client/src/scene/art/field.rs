@@ -3,8 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bevy::{math::Affine3A, prelude::*};
-use kickback_protocol::{Arena, Team};
-use kickback_sim::{Part, Pose, Role, Scene};
+use kickback_sim::{Arena, Part, Pose, Role, Scene, Team};
 use rand::RngExt;
 
 use super::{dice, palette::*};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::{math::Affine3A, prelude::*};
-use kickback_protocol::Team;
+use kickback_sim::Team;
 
 use super::{field, palette::*};
 use crate::scene::{

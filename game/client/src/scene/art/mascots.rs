@@ -4,7 +4,7 @@
 use std::{f32::consts::FRAC_PI_2, sync::Arc};
 
 use bevy::{math::Affine3A, prelude::*};
-use kickback_protocol::{Arena, Seat};
+use kickback_sim::{Arena, SEATS, Team};
 
 use super::{
     Kept,
@@ -38,9 +38,9 @@ pub fn paint(
     };
     let plain = picture.is_plain();
     let (beans, ropes) = kept.get(plain, || (Beans::new(WAIST, plain), ropes().into()));
-    for (seat, side) in [(Seat::ALL[0], -1.0), (Seat::ALL[1], 1.0)] {
+    for (seat, side) in [(SEATS[0], -1.0), (SEATS[1], 1.0)] {
         let now = time.elapsed_secs_wrapped() + side;
-        let mood = cast::outlook(seat.team(), &view.status, now);
+        let mood = cast::outlook(Team::of(seat), &view.status, now);
         let cheer = f32::from(mood == Mood::Glad);
         let bob = (now * 0.9).sin() * 0.3 + cheer * (now * 5.0).sin().abs();
         let at = vec3(side * (view.scene.half_size[0] + MOORING.x), MOORING.y + bob, 0.0);

@@ -1,7 +1,7 @@
 //! Every colour in the scene. Strong blue and orange belong to the teams alone.
 
 use bevy::prelude::*;
-use kickback_protocol::Team;
+use kickback_sim::Team;
 
 const fn hex(rgb: u32) -> Color {
     Color::srgb_u8((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)

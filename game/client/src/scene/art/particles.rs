@@ -3,7 +3,7 @@
 use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::prelude::*;
-use kickback_sim::{Effect, EffectKind, Role, Scene, View};
+use kickback_sim::{Effect, EffectKind, Role, Scene, Team, View};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
@@ -79,7 +79,14 @@ impl Particles {
             }
             EffectKind::Dash(seat) => self.burst(Kind::Puff, feet(seat), 7, 7.0, 0.24, CHALK),
             EffectKind::Kick(seat) => {
-                self.burst(Kind::Ring, at, 1, 0.0, 2.2, team_color(seat.team()).mix(&CHALK, 0.4));
+                self.burst(
+                    Kind::Ring,
+                    at,
+                    1,
+                    0.0,
+                    2.2,
+                    team_color(Team::of(seat)).mix(&CHALK, 0.4),
+                );
                 self.burst(Kind::Star, at, 1, 0.0, 1.4, CHALK);
                 self.burst(Kind::Spark, at, 14, 17.0, 0.09, GOLD);
             }

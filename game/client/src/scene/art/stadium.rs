@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use bevy::{math::Affine3A, prelude::*};
-use kickback_protocol::{Arena, Team};
-use kickback_sim::{Phase, Scene};
+use kickback_sim::{Arena, Phase, Scene, Team};
 
 use super::{Kept, dice, field, goals::Goal, island, palette::*, stands};
 use crate::scene::{

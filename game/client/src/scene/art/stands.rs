@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use bevy::{math::Affine3A, prelude::*};
-use kickback_protocol::Team;
+use kickback_sim::Team;
 use rand::RngExt;
 
 use super::{dice, field, palette::*};

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use bevy::prelude::*;
-use kickback_protocol::Team;
-use kickback_sim::{EffectKind, Role};
+use kickback_sim::{EffectKind, Role, Team};
 
 use super::palette::*;
 use crate::scene::{
@@ -43,13 +42,13 @@ pub fn paint(
     let Some(view) = &shown.view else { return };
     for effect in &view.effects {
         if let EffectKind::Kick(seat) = effect.kind {
-            trails.kickers = Some(seat.team());
+            trails.kickers = Some(Team::of(seat));
         }
     }
     let characters = reading::characters(view).map(|(_, body)| body);
     for thing in characters.chain(reading::ball(view)) {
         let team =
-            if let Role::Player(seat) = thing.role { Some(seat.team()) } else { trails.kickers };
+            if let Role::Player(seat) = thing.role { Some(Team::of(seat)) } else { trails.kickers };
         let points = trails.points.entry(thing.index).or_default();
         extend(points, &thing, time.elapsed_secs());
         if points.iter().any(|point| point.strength > 0.0) {

@@ -7,12 +7,16 @@ mod token_file;
 use std::{net::Ipv4Addr, path::PathBuf, process::ExitCode, time::Duration};
 
 use clap::{Parser, value_parser};
-use kickback_netcode::{Fault, NetProfile, Request, ServerUrl};
-use kickback_protocol::{
-    Arena, BotLevel, MatchmakingRequest, Mode, Name, RoomCode, RoomOptions, Settings,
+use kickback_command::{JsonFlag, Outcome};
+use kickback_netcode::{
+    NetProfile, ServerUrl,
+    testing::{Corruption, plant},
 };
-use kickback_server::Embedded;
-use kickback_tools::{JsonFlag, Outcome};
+use kickback_protocol::{Mode, Name, RoomCode};
+use kickback_sim::{
+    Arena, BotLevel, MatchOptions, MatchmakingRequest, RoomOptions, Settings, World,
+};
+use kickback_visit::{Client, Request};
 use player::Player;
 
 /// Plays Kickback without a window. Without --server it starts a server and all the players itself.
@@ -69,7 +73,7 @@ struct Args {
     record: Option<PathBuf>,
     /// Corrupt this bot's world: flip@TICK once, or drift@TICK whenever it simulates that tick.
     #[arg(long)]
-    fault: Option<Fault>,
+    fault: Option<Corruption>,
     #[command(flatten)]
     json: JsonFlag,
 }
@@ -79,13 +83,23 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 }
 
 impl Args {
+    /// The client of the bot that reports.
+    fn client(&self, request: Request) -> Client {
+        let mut client = request.into();
+        if let Some(fault) = self.fault {
+            plant(&mut client, fault, World::corrupt);
+        }
+        client
+    }
+
     fn request(&self) -> Request {
         let Args { mode, arena, strict, length: seconds, .. } = *self;
+        let settings = MatchOptions { arena, seconds, ..MatchOptions::default() };
         Request {
             room: self.room.clone(),
             join: MatchmakingRequest {
                 name: Name::new(&self.name),
-                options: RoomOptions { mode, arena, strict, seconds, ..RoomOptions::default() },
+                options: RoomOptions { mode, strict, settings, bots: 0 },
                 seed: self.seed,
                 players: self.players,
                 spectate: self.spectate,
@@ -93,21 +107,20 @@ impl Args {
             },
             net: self.net.unwrap_or_default(),
             webrtc: !self.no_webrtc,
-            record: self.record.is_some(),
-            fault: self.fault,
+            tick_events: self.record.is_some(),
         }
     }
 }
 
 fn main() -> ExitCode {
-    kickback_tools::run(|args: Args| match &args.server {
+    kickback_command::run(|args: Args| match &args.server {
         Some(server) => Player::join(server, args.request(), &args)?.play(&mut [], &args),
         None => play_alone(&args),
     })
 }
 
 fn play_alone(args: &Args) -> anyhow::Result<Outcome> {
-    let embedded = Embedded::start((Ipv4Addr::LOCALHOST, 0).into())?;
+    let embedded = kickback_server::embed((Ipv4Addr::LOCALHOST, 0).into())?;
     let server: ServerUrl = embedded.url().as_str().parse()?;
     let request =
         Request { room: Some(args.room.clone().unwrap_or("BOTS".parse()?)), ..args.request() };
@@ -124,7 +137,7 @@ fn play_alone(args: &Args) -> anyhow::Result<Outcome> {
             webrtc: request.webrtc,
             ..Request::default()
         };
-        Player::extra(&server, request, args)
+        Player::extra(&server, request.into(), args)
     });
     first.play(&mut others.collect::<Vec<_>>(), args)
 }

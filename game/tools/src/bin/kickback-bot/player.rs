@@ -6,9 +6,9 @@ use std::{
 };
 
 use indicatif::ProgressBar;
-use kickback_netcode::{Client, Connection, Notice, Request, ServerUrl, Stage};
-use kickback_practice::Autopilot;
-use kickback_tools::Outcome;
+use kickback_command::Outcome;
+use kickback_netcode::{Notice, ServerUrl};
+use kickback_visit::{Autopilot, Client, News, Request, Stage, Visit};
 
 use crate::{Args, recording::Recording, token_file::TokenFile};
 
@@ -19,7 +19,7 @@ const POLL: Duration = Duration::from_millis(4);
 const GOODBYE: Duration = Duration::from_secs(2);
 
 pub struct Player {
-    connection: Connection,
+    visit: Visit,
     pilot: Autopilot,
     token_file: Option<TokenFile>,
     recording: Option<Recording>,
@@ -32,19 +32,19 @@ impl Player {
 
         let recording = args.record.as_deref().map(Recording::create).transpose()?;
         let reclaim = token_file.as_ref().and_then(|file| file.reclaim(&request));
-        let returning = reclaim.map(|request| Player::extra(server, request, args));
+        let returning = reclaim.map(|request| Player::extra(server, args.client(request), args));
         // A token whose room has gone is no obstacle to a new match.
         let player = returning
             .filter(Player::wait_for_seat)
-            .unwrap_or_else(|| Player::extra(server, request, args));
+            .unwrap_or_else(|| Player::extra(server, args.client(request), args));
         Ok(Player { token_file, recording, ..player })
     }
 
     /// A bot that only makes up the numbers.
-    pub fn extra(server: &ServerUrl, request: Request, args: &Args) -> Player {
+    pub fn extra(server: &ServerUrl, client: Client, args: &Args) -> Player {
         let pilot = Autopilot::new(args.level, args.seed.unwrap_or(0));
         Player {
-            connection: Connection::open(server.clone(), request),
+            visit: Visit::open(server.clone(), client),
             pilot,
             token_file: None,
             recording: None,
@@ -53,10 +53,10 @@ impl Player {
 
     /// Waits for the room's answer, and says whether it was a seat.
     pub fn wait_for_seat(&self) -> bool {
-        while self.connection.with(|client| client.stage() == Stage::Connecting) {
+        while self.visit.with(|client| client.stage() == Stage::Connecting) {
             sleep(POLL);
         }
-        self.connection.with(|client| client.seat().is_some())
+        self.visit.with(|client| client.seat().is_some())
     }
 
     pub fn play(mut self, extras: &mut [Player], args: &Args) -> anyhow::Result<Outcome> {
@@ -64,7 +64,7 @@ impl Player {
         let ended = self.run(extras, args, &status);
         status.finish_and_clear();
 
-        let report = self.connection.with(|client| {
+        let report = self.visit.with(|client| {
             let report = client.report();
             // A bot that can come back keeps its seat.
             if self.token_file.is_some() {
@@ -74,11 +74,9 @@ impl Player {
             }
             report
         });
-        let recorded = self
-            .recording
-            .map(|mut recording| self.connection.with(|client| recording.take(client)));
+        let recorded = self.recording.map(|mut recording| recording.take(&self.visit));
         let left = Instant::now();
-        while !self.connection.is_closed() && left.elapsed() < GOODBYE {
+        while !self.visit.is_closed() && left.elapsed() < GOODBYE {
             sleep(POLL);
         }
 
@@ -105,17 +103,18 @@ impl Player {
             sleep(POLL);
             extras
                 .iter_mut()
-                .for_each(|extra| extra.connection.with(|client| extra.pilot.drive(client)));
-            let (stage, live) = self.connection.with(|client| {
+                .for_each(|extra| extra.visit.with(|client| extra.pilot.drive(client)));
+            let (stage, live) = self.visit.with(|client| {
                 self.pilot.drive(client);
                 self.token_file.as_mut().map(|file| file.keep(client)).transpose()?;
-                self.recording.as_mut().map(|recording| recording.take(client)).transpose()?;
-                tell(client, status, &mut shown)?;
+                show_score(client, status, &mut shown);
                 anyhow::Ok((client.stage(), client.is_live()))
             })?;
+            self.recording.as_mut().map(|recording| recording.take(&self.visit)).transpose()?;
+            tell_news(&self.visit, status)?;
             match stage {
                 Stage::Failed(cause) => anyhow::bail!(cause),
-                Stage::Over(_) if !self.connection.with(|client| client.is_played_out()) => {}
+                Stage::Over(_) if !self.visit.with(|client| client.is_played_out()) => {}
                 Stage::Over(result) => {
                     return result
                         .void
@@ -137,7 +136,7 @@ impl Player {
 
     /// Says that play has begun, and returns when.
     fn announce(&self, status: &ProgressBar) -> Instant {
-        let (code, seat) = self.connection.with(|client| (client.code().cloned(), client.seat()));
+        let (code, seat) = self.visit.with(|client| (client.code().cloned(), client.seat()));
         let place = seat.map_or("watching".into(), |seat| format!("seat {seat}"));
         code.into_iter()
             .for_each(|code| status.suspend(|| eprintln!("Live in room {code}, {place}.")));
@@ -145,16 +144,19 @@ impl Player {
     }
 }
 
-/// Shows the live score and the notices.
-fn tell(client: &mut Client, status: &ProgressBar, shown: &mut [u8; 2]) -> anyhow::Result<()> {
-    for notice in client.take_notices() {
+fn tell_news(visit: &Visit, status: &ProgressBar) -> anyhow::Result<()> {
+    for news in visit.take_news() {
         anyhow::ensure!(
-            notice != Notice::Unseated,
+            news != News::Room(Notice::Unseated),
             "unseated: this world was still wrong after a repair"
         );
-        status.suspend(|| eprintln!("{notice}"));
+        status.suspend(|| eprintln!("{news}"));
     }
-    if let Some(scoreboard) = client.scoreboard() {
+    Ok(())
+}
+
+fn show_score(client: &Client, status: &ProgressBar, shown: &mut [u8; 2]) {
+    if let Some(scoreboard) = client.confirmed().map(|moment| &moment.view.status) {
         let ([blue, orange], seconds) = (scoreboard.score, scoreboard.remaining / 60);
         let line =
             format!("blue {blue} - {orange} orange, {}:{:02} left", seconds / 60, seconds % 60);
@@ -163,5 +165,4 @@ fn tell(client: &mut Client, status: &ProgressBar, shown: &mut [u8; 2]) -> anyho
         }
         status.set_message(line);
     }
-    Ok(())
 }

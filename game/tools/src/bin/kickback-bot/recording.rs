@@ -8,8 +8,8 @@ use std::{
 };
 
 use anyhow::Context;
-use kickback_netcode::{Client, Record};
 use kickback_replay::{FileSink, REPORT_EXTENSION, Recorder};
+use kickback_visit::{Record, Visit};
 
 pub struct Recording {
     path: PathBuf,
@@ -36,8 +36,8 @@ impl Recording {
     }
 
     /// Writes what the client has confirmed since the last call.
-    pub fn take(&mut self, client: &mut Client) -> anyhow::Result<()> {
-        for record in client.take_records() {
+    pub fn take(&mut self, visit: &Visit) -> anyhow::Result<()> {
+        for record in visit.take_records() {
             self.write(record).with_context(|| format!("cannot write {}", self.path.display()))?;
         }
         Ok(())

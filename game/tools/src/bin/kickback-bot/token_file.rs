@@ -7,8 +7,9 @@ use std::{
 };
 
 use anyhow::Context;
-use kickback_netcode::{Client, Request};
-use kickback_protocol::{MatchmakingRequest, RoomCode, Token};
+use kickback_protocol::{RoomCode, Token};
+use kickback_sim::MatchmakingRequest;
+use kickback_visit::{Client, Request};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 

@@ -1,0 +1,6 @@
+//! The ball game on the library's lab, in virtual time.
+
+mod chaos;
+mod lab;
+mod picture;
+mod traffic;

@@ -1,0 +1,82 @@
+//! A client's report and live figures.
+
+use kickback_protocol::{Game, GameExt};
+
+use super::Client;
+use crate::{
+    Path, PeerStats, Report, Stats, play::LocalMatch, report::REPORT_INTERVAL, transport::Uplink,
+};
+
+impl<G: Game> Client<G> {
+    /// How the running or last match went.
+    pub fn report(&self) -> Report<G> {
+        let Uplink { datagrams_sent, bytes_sent, bytes_received, .. } = self.uplink;
+        let mode = self.options().mode;
+        let report = Report {
+            mode,
+            seat: self.seat(),
+            datagrams_sent,
+            bytes_sent,
+            bytes_received,
+            ..Report::default()
+        };
+        let Some(LocalMatch { start, timeline, tally, links, .. }) = &self.current else {
+            return report;
+        };
+        let joined = tally
+            .first_live_tick
+            .zip(self.waiting_since)
+            .map(|(live, since)| live.saturating_sub(since));
+        Report {
+            mode: start.mode,
+            tick: timeline.tick(),
+            hashes: timeline
+                .hashes()
+                .filter(|(tick, _)| tick.0.is_multiple_of(REPORT_INTERVAL))
+                .collect(),
+            score: timeline.latest.score,
+            rollbacks: tally.rollbacks,
+            max_rollback: tally.max_rollback,
+            stalls: tally.stalls.count,
+            longest_stall_ms: tally.stalls.longest.as_millis() as u32,
+            desyncs: tally.desyncs,
+            restarts: tally.restarts,
+            join_ms: joined.map(|joined| joined.as_millis() as u32),
+            links: G::seats().filter_map(|seat| links.path(seat)).collect(),
+            packets_dropped: links.dropped,
+            ..report
+        }
+    }
+
+    /// How the network is doing.
+    pub fn stats(&self) -> Stats {
+        let Uplink { bytes_sent, bytes_received, .. } = self.uplink;
+        let rtt_ms = self.uplink.rtt().as_secs_f32() * 1000.0;
+        let stats = Stats { rtt_ms, bytes_sent, bytes_received, ..Stats::default() };
+        let Some(current @ LocalMatch { timeline, tally, .. }) = &self.current else {
+            return stats;
+        };
+        let peer = |(seat, rtt_ms)| PeerStats {
+            seat,
+            path: current.links.path(seat).unwrap_or(Path::Relayed),
+            rtt_ms,
+        };
+        Stats {
+            mode: current.start.mode,
+            tick: timeline.tick(),
+            hash: timeline.hashes().next_back(),
+            agreed: timeline.hash_at(tally.agreed).map(|hash| (tally.agreed, hash)),
+            depth: current.depth(),
+            rollbacks: tally.rollbacks,
+            stalls: tally.stalls.count,
+            step_us: timeline.stepper.probes.cost_us.unwrap_or(0.0),
+            peers: current
+                .session()
+                .iter()
+                .flat_map(|session| session.round_trips())
+                .map(peer)
+                .collect(),
+            ..stats
+        }
+    }
+}
