@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    kickback_serve::main::<coins::rules::Coins>()
+}
