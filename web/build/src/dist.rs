@@ -19,6 +19,8 @@ const PAGE: &str = "index.html";
 const WASM: &str = "game.wasm";
 /// The largest window that browsers take, as a power of two.
 const BROTLI_WINDOW: i32 = 24;
+/// An example is smaller than this, and takes seconds.
+const SLOW_TO_COMPRESS_BYTES: usize = 5 << 20;
 
 /// Replaces what is in `dist`, and returns the size of the whole download with brotli.
 pub fn write(sources: &Path, game: &Game, dist: &Path) -> Result<u64> {
@@ -73,7 +75,7 @@ fn store(dist: &Path, name: &str, content: &[u8]) -> Result<u64> {
     let plain = dist.join(name);
     let [br, gz] = ["br", "gz"].map(|kind| plain.with_added_extension(kind));
     if !(br.is_file() && fs::read(&plain).is_ok_and(|stored| stored == content)) {
-        if name.ends_with(".wasm") {
+        if content.len() > SLOW_TO_COMPRESS_BYTES {
             eprintln!("Compressing the game, which takes about a minute");
         }
         let mut packed = Vec::new();

@@ -8,6 +8,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
+use crate::site::Program;
+
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// The game, as a browser loads it.
@@ -17,18 +19,18 @@ pub struct Game {
     pub glue: String,
 }
 
-pub fn compile_game() -> Result<Game> {
+pub fn compile_game(client: &Program) -> Result<Game> {
     // This program is TARGET_FOLDER/release/kickback-web.
-    let program = env::current_exe()?;
-    let folder = program.ancestors().nth(2).context("there is no target folder")?;
+    let this = env::current_exe()?;
+    let folder = this.ancestors().nth(2).context("there is no target folder")?;
     install_target()?;
     let bindgen = install_bindgen(&folder.join("tools"))?;
-    run(cargo().args(["build", "--profile", "web", "--target", TARGET, "-p", "kickback"]))?;
+    run(cargo().args(["build", "--profile", "web", "--target", TARGET]).args(client.selection()))?;
     let built = folder.join(TARGET).join("web");
     run(Command::new(bindgen)
         .args(["--target", "web", "--out-name", "game", "--no-typescript"])
         .args(["--remove-name-section", "--remove-producers-section", "--out-dir"])
-        .args([&built, &built.join("kickback.wasm")]))?;
+        .args([&built, &built.join(client.name).with_extension("wasm")]))?;
     let (wasm, glue) = (built.join("game_bg.wasm"), built.join("game.js"));
     Ok(Game { wasm: fs::read(wasm)?, glue: fs::read_to_string(glue)? })
 }
