@@ -32,7 +32,7 @@ pub struct Report<G: Game> {
     pub seat: Option<Seat>,
     /// The last confirmed tick.
     pub tick: Tick,
-    /// The world's hash at every 60th confirmed tick, as it stands after any repair.
+    /// The state's hash at every 60th confirmed tick, as it stands after any repair.
     pub hashes: BTreeMap<Tick, Hex64>,
     /// The confirmed score.
     pub score: G::Score,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Players report a hash every this many ticks.
 pub const HASH_INTERVAL: u32 = 30;
 
-/// A count of simulation steps. Entry `t` of the log takes the world from tick `t` to `t + 1`.
+/// A count of simulation steps. Entry `t` of the log takes the state from tick `t` to `t + 1`.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -24,7 +24,7 @@ impl Tick {
         self.0.saturating_sub(earlier.0)
     }
 
-    /// Whether players report the hash of the world at this tick.
+    /// Whether players report the hash of the state at this tick.
     pub fn is_hashed(self) -> bool {
         self.0 > 0 && self.0.is_multiple_of(HASH_INTERVAL)
     }

@@ -110,6 +110,18 @@ pub trait Game: State + Sized {
 }
 
 /// What follows from a [`Game`]'s description. Every game has it.
+///
+/// A game may be at each of the library's limits, but one that is past any does not build:
+///
+/// ```
+/// # use {kickback_protocol::GameExt, kickback_toy::Toy};
+/// assert_eq!(Toy::<120, 64, 3600>::MAX_TICK.0, 432_000);
+/// ```
+///
+/// ```compile_fail,E0080
+/// # use {kickback_protocol::GameExt, kickback_toy::Toy};
+/// assert_eq!(Toy::<120, 65, 3600>::MAX_TICK.0, 432_000);
+/// ```
 pub trait GameExt: Game {
     /// The length of a tick.
     const TICK: Duration =

@@ -1,5 +1,5 @@
-//! The match log. With the settings it is all that reaches the world:
-//! `world(t) = simulate(settings, log[..t])`.
+//! The match log. With the settings it is all that reaches the state:
+//! `state(t) = simulate(settings, seed, log[..t])`.
 
 use derive_where::derive_where;
 use serde::{Deserialize, Serialize};
@@ -114,7 +114,7 @@ impl<G: Game> Default for Log<G> {
 }
 
 impl<G: Game> Log<G> {
-    /// The number of entries, which is the tick that the world reaches with them.
+    /// The number of entries, which is the tick that the state reaches with them.
     pub fn end(&self) -> Tick {
         self.tracks[0].end()
     }

@@ -24,7 +24,7 @@ pub enum Output {
     Send(ConnId, Bytes),
     /// Send the refusal and close. The room has already forgotten the connection.
     Close(ConnId, Refused),
-    /// A player's world was wrong.
+    /// A player's state was wrong.
     Divergence,
     /// A lockstep frame closed this long after its time.
     FrameClosed {

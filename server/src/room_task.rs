@@ -76,7 +76,7 @@ struct RoomTask<G: Game> {
     room: Room<G>,
     inbox: UnboundedReceiver<Mail<G>>,
     /// In order of their ids.
-    members: Vec<Member<G>>,
+    members: Vec<OpenSocket<G>>,
     arrivals: u64,
     /// The room's clock counts from here.
     opened: Instant,
@@ -89,7 +89,7 @@ struct RoomTask<G: Game> {
     shared: Arc<Shared<G>>,
 }
 
-struct Member<G: Game> {
+struct OpenSocket<G: Game> {
     id: ConnId,
     socket: Socket<G>,
     readiness: Arc<Readiness>,
@@ -177,7 +177,7 @@ impl<G: Game> RoomTask<G> {
         let (id, codec) = (ConnId(self.arrivals), socket.codec);
         let readiness =
             Arc::new(Readiness { ready: AtomicBool::new(true), task: cx.waker().clone() });
-        self.members.push(Member {
+        self.members.push(OpenSocket {
             id,
             socket,
             waker: readiness.clone().into(),
@@ -235,7 +235,7 @@ impl<G: Game> RoomTask<G> {
         }
     }
 
-    fn open_member(&mut self, id: ConnId) -> Option<&mut Member<G>> {
+    fn open_member(&mut self, id: ConnId) -> Option<&mut OpenSocket<G>> {
         let index = self.members.binary_search_by_key(&id.0, |member| member.id.0).ok()?;
         Some(&mut self.members[index]).filter(|member| member.end.is_none())
     }

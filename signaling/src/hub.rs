@@ -18,7 +18,7 @@ use uuid::Uuid;
 
 use crate::{
     Meter, Switchboard,
-    topology::{Mailbox, SeparateRooms, Status, Visit},
+    topology::{Caller, Mailbox, SeparateRooms, Status},
 };
 
 /// A connection that stays silent for this many keep-alive intervals is dead.
@@ -96,7 +96,7 @@ impl Hub {
             sender,
             receiver,
             callbacks: NoCallbacks {},
-            state: Visit { hub: self.clone(), code: code.clone(), status: status.clone(), meter },
+            state: Caller { hub: self.clone(), code: code.clone(), status: status.clone(), meter },
         });
         let writing = async {
             while let Some(Ok(event)) = events.recv().await {

@@ -48,29 +48,29 @@ impl Line for Mailbox {
 
 /// One connection's state.
 #[derive(Clone)]
-pub(crate) struct Visit {
+pub(crate) struct Caller {
     pub hub: Hub,
     pub code: RoomCode,
     pub status: Arc<Status>,
     pub meter: Meter,
 }
 
-impl SignalingState for Visit {}
+impl SignalingState for Caller {}
 
 /// A full mesh in each room, and nothing between rooms.
 pub(crate) struct SeparateRooms;
 
 #[async_trait]
-impl SignalingTopology<NoCallbacks, Visit> for SeparateRooms {
-    async fn state_machine(mut peer: WsStateMeta<NoCallbacks, Visit>) {
+impl SignalingTopology<NoCallbacks, Caller> for SeparateRooms {
+    async fn state_machine(mut peer: WsStateMeta<NoCallbacks, Caller>) {
         if let Err(refusal) = converse(&mut peer).await {
             _ = peer.state.status.refusal.set(refusal);
         }
     }
 }
 
-async fn converse(peer: &mut WsStateMeta<NoCallbacks, Visit>) -> Result<(), Refusal> {
-    let Visit { hub, code, status, meter } = &peer.state;
+async fn converse(peer: &mut WsStateMeta<NoCallbacks, Caller>) -> Result<(), Refusal> {
+    let Caller { hub, code, status, meter } = &peer.state;
     let limits = hub.limits();
     let (sender, status) = (peer.sender.clone(), status.clone());
     let mailbox = Mailbox { sender, status, limit: limits.send_queue_bytes };

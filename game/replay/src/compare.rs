@@ -42,7 +42,7 @@ pub struct Verified {
 }
 
 /// All that one side knows of a tick.
-struct Moment {
+struct Sample {
     step: Step,
     hash: Option<Hex64>,
     exact: Option<Vec<Body>>,
@@ -83,7 +83,7 @@ impl Replay {
             let stored = self.moment(tick)?;
             world.step(&stored.step);
             let view = world.view();
-            let simulated = Moment {
+            let simulated = Sample {
                 step: stored.step.clone(),
                 hash: stored.hash.map(|_| world.hash()),
                 seen: Some((view.bodies.iter().map(store_pose).collect(), view.status.score)),
@@ -116,10 +116,10 @@ impl Replay {
         Ok(Comparison { shared_ticks: shared.0, mismatch })
     }
 
-    fn moment(&mut self, tick: Tick) -> Result<Moment, Error> {
+    fn moment(&mut self, tick: Tick) -> Result<Sample, Error> {
         let entry = &self.log[tick.0 as usize - 1];
         let exact = self.exact.get(&tick).map(|packed| packed.unpack::<Vec<ExactBody>>());
-        Ok(Moment {
+        Ok(Sample {
             step: entry.load()?,
             hash: entry.hash.map(Hex64),
             exact: exact.transpose()?.map(|bodies| bodies.iter().map(load_exact).collect()),
@@ -130,7 +130,7 @@ impl Replay {
 
 impl Walk<'_> {
     /// Causes come before effects: the log, then bodies, then the hash, which names nothing.
-    fn compare(&mut self, tick: Tick, sides: [&Moment; 2]) -> Option<Mismatch> {
+    fn compare(&mut self, tick: Tick, sides: [&Sample; 2]) -> Option<Mismatch> {
         if let Some(differs) = log_difference(sides.map(|side| &side.step)) {
             return Some(Mismatch { tick, or_earlier: false, differs });
         }
@@ -146,8 +146,8 @@ impl Walk<'_> {
         differs.map(|differs| Mismatch { tick, or_earlier: self.alike + 1 < tick, differs })
     }
 
-    fn seen_difference(&self, sides: [&Moment; 2]) -> Option<Difference> {
-        let poses = pair(sides.map(Moment::poses)).filter(|[ours, theirs]| ours != theirs);
+    fn seen_difference(&self, sides: [&Sample; 2]) -> Option<Difference> {
+        let poses = pair(sides.map(Sample::poses)).filter(|[ours, theirs]| ours != theirs);
         let bodies = poses.map(|sides| sides.map(|poses| poses.iter().map(load_pose).collect()));
         let scores = pair(sides.map(|side| side.seen.as_ref().map(|seen| seen.1)));
         bodies
@@ -163,7 +163,7 @@ impl Walk<'_> {
     }
 }
 
-impl Moment {
+impl Sample {
     /// From the track or else from the exact states, so that a report compares with a replay.
     fn poses(&self) -> Option<Vec<Pose>> {
         let seen = self.seen.as_ref().map(|seen| seen.0.clone());

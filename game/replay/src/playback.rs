@@ -23,7 +23,7 @@ const OPEN_SEGMENTS: usize = 3;
 /// A frame, with the poses that its moves lead to.
 type Seen = (Frame, Vec<Pose>);
 
-pub struct Track {
+pub struct PoseTrack {
     pub scene: Arc<Scene>,
     stored_scene: v1::Scene,
     /// By first tick; each lasts until the next begins. With the number of its frames.
@@ -34,9 +34,9 @@ pub struct Track {
     played: Tick,
 }
 
-impl Track {
-    pub fn new(scene: Arc<Scene>, stored_scene: v1::Scene) -> Track {
-        Track { scene, stored_scene, segments: Vec::new(), open: Vec::new(), played: Tick(0) }
+impl PoseTrack {
+    pub fn new(scene: Arc<Scene>, stored_scene: v1::Scene) -> PoseTrack {
+        PoseTrack { scene, stored_scene, segments: Vec::new(), open: Vec::new(), played: Tick(0) }
     }
 
     pub fn add(&mut self, first: Tick, ticks: usize, frames: Option<Packed>) {

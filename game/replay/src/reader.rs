@@ -14,7 +14,7 @@ use crate::{
         convert::load,
         v1::{self, Block, End, Entry, Packed, SEGMENT_TICKS},
     },
-    playback::Track,
+    playback::PoseTrack,
     scoresheet::Scoresheet,
 };
 
@@ -35,7 +35,7 @@ pub struct Replay {
     pub(crate) info: Info,
     /// Entry `t` led to tick `t + 1`.
     pub(crate) log: Vec<Entry>,
-    pub(crate) track: Track,
+    pub(crate) track: PoseTrack,
     pub(crate) exact: BTreeMap<Tick, Packed>,
     pub(crate) scoresheet: Scoresheet,
 }
@@ -181,7 +181,7 @@ impl Replay {
             ending: Ending::CutOff,
             desync: header.desync.map(Tick),
         };
-        let track = Track::new(Arc::new(scene), header.scene);
+        let track = PoseTrack::new(Arc::new(scene), header.scene);
         let scoresheet = Scoresheet::default();
         Ok(Replay { info, log: Vec::new(), track, exact: BTreeMap::new(), scoresheet })
     }

@@ -10,7 +10,7 @@ use kickback_sim::{
 };
 
 /// A match between an outside brain in seat 0 and bots, recorded as it is played.
-struct Session {
+struct Recording {
     world: World,
     brain: Brain,
     recorder: Recorder,
@@ -18,8 +18,8 @@ struct Session {
     views: Vec<Arc<View>>,
 }
 
-impl Session {
-    fn new(arena: Arena) -> Session {
+impl Recording {
+    fn new(arena: Arena) -> Recording {
         let start = GameStart {
             match_id: Hex64(7),
             player_id: Some(SEATS[0]),
@@ -31,7 +31,7 @@ impl Session {
             log_end: None,
             round: 0,
         };
-        Session {
+        Recording {
             world: World::new(start.settings.with_seed(start.seed)),
             brain: Brain::new(SEATS[0], BotLevel::Hard, 1),
             recorder: Recorder::new(&start, 1_800_000_000),
@@ -40,7 +40,7 @@ impl Session {
         }
     }
 
-    fn play(mut self, ticks: u32) -> Session {
+    fn play(mut self, ticks: u32) -> Recording {
         for _ in 0..ticks {
             let mut step = Step::default();
             step.inputs[0] = self.brain.think(&self.world.view());
@@ -83,7 +83,7 @@ fn distance(a: &[f32], b: &[f32]) -> f32 {
 #[test]
 fn every_tick_plays_back_as_it_was_seen() {
     for (arena, ticks) in [(Arena::Pitch, 2400), (Arena::Table, 1500), (Arena::Rubble, 500)] {
-        let session = Session::new(arena).play(ticks);
+        let session = Recording::new(arena).play(ticks);
         let views = session.views.clone();
         let mut replay = session.replay();
         for seen in &views {
@@ -108,7 +108,7 @@ fn every_tick_plays_back_as_it_was_seen() {
 
 #[test]
 fn a_full_match_takes_under_a_megabyte_and_lists_its_goals() {
-    let mut session = Session::new(Arena::Pitch);
+    let mut session = Recording::new(Arena::Pitch);
     while !session.world.summary().over {
         session = session.play(60);
     }
@@ -129,7 +129,7 @@ fn a_full_match_takes_under_a_megabyte_and_lists_its_goals() {
 
 #[test]
 fn effects_come_once_at_any_speed_and_not_from_a_seek() {
-    let session = Session::new(Arena::Pitch).play(600);
+    let session = Recording::new(Arena::Pitch).play(600);
     let total: usize = session.views.iter().map(|view| view.effects.len()).sum();
     let mut replay = session.replay();
     assert!(total > 10);
@@ -145,7 +145,7 @@ fn effects_come_once_at_any_speed_and_not_from_a_seek() {
 
 #[test]
 fn a_view_between_ticks_is_between_them_and_has_their_velocity() {
-    let session = Session::new(Arena::Pitch).play(210);
+    let session = Recording::new(Arena::Pitch).play(210);
     let [before, after] = [199, 200].map(|index| session.views[index].bodies[1]);
     let runner = session.replay().view(200.5).unwrap().bodies[1];
     let middle = [0, 1, 2].map(|i| (before.pose.position[i] + after.pose.position[i]) / 2.0);
@@ -157,7 +157,7 @@ fn a_view_between_ticks_is_between_them_and_has_their_velocity() {
 #[test]
 fn repaired_ticks_replace_the_wrong_ones() {
     for agreed in [0, 120, 270] {
-        let mut session = Session::new(Arena::Pitch).play(agreed);
+        let mut session = Recording::new(Arena::Pitch).play(agreed);
         let snapshot = session.world.clone();
         session.world.corrupt();
         session = session.play(400 - agreed);
@@ -173,7 +173,7 @@ fn repaired_ticks_replace_the_wrong_ones() {
 
 #[test]
 fn a_seat_has_the_name_that_it_had_at_the_time() {
-    let mut session = Session::new(Arena::Table).play(10);
+    let mut session = Recording::new(Arena::Table).play(10);
     session.name("Åsa 玩家");
     session = session.play(200);
     session.name("Bo");
@@ -184,9 +184,9 @@ fn a_seat_has_the_name_that_it_had_at_the_time() {
 }
 
 /// Two sessions on one log, the second of which is corrupted after tick 250.
-fn diverged() -> [Session; 2] {
-    let honest = Session::new(Arena::Pitch).play(300);
-    let mut faulty = Session::new(Arena::Pitch);
+fn diverged() -> [Recording; 2] {
+    let honest = Recording::new(Arena::Pitch).play(300);
+    let mut faulty = Recording::new(Arena::Pitch);
     for tick in Tick(0).until(Tick(300)) {
         if tick == Tick(250) {
             faulty.world.corrupt();
@@ -211,18 +211,18 @@ fn two_reports_name_the_first_tick_body_and_field_and_verify_tells_who_is_right(
 
 #[test]
 fn replays_are_compared_on_the_ticks_that_they_share() {
-    let [mut honest, mut faulty] = diverged().map(Session::replay);
-    let mut short = Session::new(Arena::Pitch).play(240).replay();
+    let [mut honest, mut faulty] = diverged().map(Recording::replay);
+    let mut short = Recording::new(Arena::Pitch).play(240).replay();
     let comparison = faulty.diff(&mut short).unwrap();
     assert_eq!((comparison.shared_ticks, comparison.mismatch), (240, None));
     assert_eq!(honest.diff(&mut faulty).unwrap().mismatch.unwrap().tick, Tick(251));
     assert_eq!(faulty.verify(|_| ()).unwrap().mismatch.unwrap().tick, Tick(251));
 
-    let mut other = Session::new(Arena::Pitch).play(100);
+    let mut other = Recording::new(Arena::Pitch).play(100);
     other.apply(&Step { inputs: vec![Input::NEUTRAL.jumping(); SEAT_COUNT], events: Vec::new() });
     let mismatch = honest.diff(&mut other.replay()).unwrap().mismatch.unwrap();
     assert_eq!((mismatch.tick, mismatch.differs.field.as_str()), (Tick(101), "input"));
-    let mut table = Session::new(Arena::Table).play(1).replay();
+    let mut table = Recording::new(Arena::Table).play(1).replay();
     assert_eq!(honest.diff(&mut table).unwrap().mismatch.unwrap().differs.field, "arena");
 }
 
@@ -230,7 +230,7 @@ fn replays_are_compared_on_the_ticks_that_they_share() {
 fn a_recording_that_was_never_finished_lacks_under_two_seconds() {
     let folder = tempfile::tempdir().unwrap();
     let sink = FileSink::create(&folder.path().join("match.kbreplay")).unwrap();
-    let (mut session, path) = (Session::new(Arena::Pitch), sink.path().to_owned());
+    let (mut session, path) = (Recording::new(Arena::Pitch), sink.path().to_owned());
     for _ in 0..50 {
         session = session.play(10);
         sink.write(session.recorder.take_bytes());

@@ -98,7 +98,8 @@ impl Feed {
             }
             ClientEvent::Confirmed { moment, live } => self.confirm(&moment, live),
             ClientEvent::Desynced { tick, log } => {
-                let views = self.recent.iter().cloned().collect();
+                let views =
+                    self.recent.iter().filter(|view| view.tick <= log.end()).cloned().collect();
                 self.records.push(Record::Desync { tick, log, views });
             }
             ClientEvent::MatchEnded(result) => self.records.push(Record::End(result)),

@@ -20,10 +20,10 @@ impl<G: Game> Client<G> {
             bytes_received,
             ..Report::default()
         };
-        let Some(LocalMatch { start, timeline, tally, links, .. }) = &self.current else {
+        let Some(LocalMatch { start, timeline, counters, links, .. }) = &self.current else {
             return report;
         };
-        let joined = tally
+        let joined = counters
             .first_live_tick
             .zip(self.waiting_since)
             .map(|(live, since)| live.saturating_sub(since));
@@ -35,12 +35,12 @@ impl<G: Game> Client<G> {
                 .filter(|(tick, _)| tick.0.is_multiple_of(REPORT_INTERVAL))
                 .collect(),
             score: timeline.latest.score,
-            rollbacks: tally.rollbacks,
-            max_rollback: tally.max_rollback,
-            stalls: tally.stalls.count,
-            longest_stall_ms: tally.stalls.longest.as_millis() as u32,
-            desyncs: tally.desyncs,
-            restarts: tally.restarts,
+            rollbacks: counters.rollbacks,
+            max_rollback: counters.max_rollback,
+            stalls: counters.stalls.count,
+            longest_stall_ms: counters.stalls.longest.as_millis() as u32,
+            desyncs: counters.desyncs,
+            restarts: counters.restarts,
             join_ms: joined.map(|joined| joined.as_millis() as u32),
             links: G::seats().filter_map(|seat| links.path(seat)).collect(),
             packets_dropped: links.dropped,
@@ -53,7 +53,7 @@ impl<G: Game> Client<G> {
         let Uplink { bytes_sent, bytes_received, .. } = self.uplink;
         let rtt_ms = self.uplink.rtt().as_secs_f32() * 1000.0;
         let stats = Stats { rtt_ms, bytes_sent, bytes_received, ..Stats::default() };
-        let Some(current @ LocalMatch { timeline, tally, .. }) = &self.current else {
+        let Some(current @ LocalMatch { timeline, counters, .. }) = &self.current else {
             return stats;
         };
         let peer = |(seat, rtt_ms)| PeerStats {
@@ -65,10 +65,10 @@ impl<G: Game> Client<G> {
             mode: current.start.mode,
             tick: timeline.tick(),
             hash: timeline.hashes().next_back(),
-            agreed: timeline.hash_at(tally.agreed).map(|hash| (tally.agreed, hash)),
+            agreed: timeline.hash_at(counters.agreed).map(|hash| (counters.agreed, hash)),
             depth: current.depth(),
-            rollbacks: tally.rollbacks,
-            stalls: tally.stalls.count,
+            rollbacks: counters.rollbacks,
+            stalls: counters.stalls.count,
             step_us: timeline.stepper.probes.cost_us.unwrap_or(0.0),
             peers: current
                 .session()

@@ -6,7 +6,7 @@ use kickback_protocol::{
     Codec, Elimination, Game, GameStart, Lobby, Message, PlayerEliminated, Remedy, ServerMessage,
 };
 
-use super::{Client, State};
+use super::{Client, Standing};
 use crate::{
     Failure, Notice,
     event::lobby_changes,
@@ -15,8 +15,8 @@ use crate::{
 
 impl<G: Game> Client<G> {
     pub(super) fn read(&mut self, bytes: &[u8], now: Duration) {
-        if matches!(self.state, State::Connecting) && self.room.is_none() {
-            self.state = State::Searching;
+        if matches!(self.standing, Standing::Connecting) && self.room.is_none() {
+            self.standing = Standing::Searching;
         }
         match ServerMessage::decode(bytes, Codec::Compact) {
             Ok(message) => self.handle(message, now),
@@ -29,7 +29,7 @@ impl<G: Game> Client<G> {
         match message {
             ServerMessage::MatchFound(found) => {
                 self.room = Some(found.code.clone());
-                self.state = State::Meeting { found, until: None };
+                self.standing = Standing::Meeting { found, until: None };
                 self.connect();
             }
             ServerMessage::Refused(refused) => self.refused(refused, now),
@@ -59,7 +59,7 @@ impl<G: Game> Client<G> {
                         if let Some(current) =
                             self.current.as_mut().filter(|g| g.is_left_out_of(start))
                         {
-                            current.tally.fell_behind = true;
+                            current.counters.fell_behind = true;
                             self.events.notify([Notice::FellBehind]);
                         }
                     }
@@ -77,7 +77,9 @@ impl<G: Game> Client<G> {
 
     fn new_lobby(&mut self, lobby: Lobby<G>) {
         let (me, in_match) = (self.seat(), self.is_in_match());
-        if let Some(before) = self.lobby.as_ref().filter(|_| matches!(self.state, State::InRoom)) {
+        if let Some(before) =
+            self.lobby.as_ref().filter(|_| matches!(self.standing, Standing::InRoom))
+        {
             self.events.notify(lobby_changes(before, &lobby, me, in_match));
         }
         self.lobby = Some(lobby);
@@ -101,8 +103,8 @@ impl<G: Game> Client<G> {
     }
 
     fn start(&mut self, start: GameStart<G>, now: Duration) {
-        if let State::Meeting { .. } = self.state {
-            self.state = State::InRoom;
+        if let Standing::Meeting { .. } = self.standing {
+            self.standing = Standing::InRoom;
         }
         if let Some(current) =
             self.current.as_mut().filter(|current| current.start.match_id == start.match_id)

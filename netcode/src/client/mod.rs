@@ -12,7 +12,7 @@ use kickback_protocol::{
     RoomCode, RoomOptions, Seat, Token, Welcome, hash_of,
 };
 
-use self::reconnect::State;
+use self::reconnect::Standing;
 use crate::{
     ClientEvent, Failure, Moment, Path, Picture, Request, SavedLog,
     event::Events,
@@ -60,7 +60,7 @@ pub struct Client<G: Game> {
     build: Build<G>,
     pub(crate) probes: Probes<G>,
     latch: InputLatch<G>,
-    state: State,
+    standing: Standing,
     /// How often it has tried to reconnect.
     attempts: u32,
     room: Option<RoomCode>,
@@ -85,7 +85,7 @@ impl<G: Game> Client<G> {
             build: Arc::new(G::new),
             probes: Probes::default(),
             latch: InputLatch::default(),
-            state: State::New,
+            standing: Standing::New,
             attempts: 0,
             room: request.room.clone(),
             welcome: None,
@@ -205,12 +205,12 @@ impl<G: Game> Client<G> {
 
     /// What the client is doing.
     pub fn stage(&self) -> Stage<G> {
-        match (&self.current, &self.state) {
+        match (&self.current, &self.standing) {
             (Some(LocalMatch { result: Some(result), .. }), _) => Stage::Over(result.clone()),
-            (_, State::Closed(failure)) => Stage::Failed(failure.clone()),
+            (_, Standing::Closed(failure)) => Stage::Failed(failure.clone()),
             (Some(current), _) if current.caught_up => Stage::Playing,
             (Some(current), _) => Stage::CatchingUp { progress: current.progress() },
-            (None, State::Searching | State::Meeting { .. }) => Stage::Searching,
+            (None, Standing::Searching | Standing::Meeting { .. }) => Stage::Searching,
             (None, _) if self.lobby.is_some() => Stage::Lobby,
             (None, _) => Stage::Connecting,
         }
@@ -218,20 +218,20 @@ impl<G: Game> Client<G> {
 
     /// Why it has given up on the room, if it has.
     pub fn failure(&self) -> Option<&Failure> {
-        match &self.state {
-            State::Closed(failure) => Some(failure),
+        match &self.standing {
+            Standing::Closed(failure) => Some(failure),
             _ => None,
         }
     }
 
     /// Whether the room is out of reach for the moment.
     pub fn is_reconnecting(&self) -> bool {
-        matches!(self.state, State::Reconnecting { .. })
+        matches!(self.standing, Standing::Reconnecting { .. })
     }
 
     /// Whether a room has welcomed this client, and is still in reach.
     pub(crate) fn is_in_room(&self) -> bool {
-        matches!(self.state, State::InRoom | State::Meeting { until: Some(_), .. })
+        matches!(self.standing, Standing::InRoom | Standing::Meeting { until: Some(_), .. })
     }
 
     /// The room's code, once it is known.
@@ -313,7 +313,7 @@ impl<G: Game> Client<G> {
 
     /// Whether this client has played or watched a live tick of the running or last match.
     pub fn is_live(&self) -> bool {
-        self.current.as_ref().is_some_and(|current| current.tally.first_live_tick.is_some())
+        self.current.as_ref().is_some_and(|current| current.counters.first_live_tick.is_some())
     }
 
     /// Whether the last match has no more ticks to simulate.

@@ -20,7 +20,7 @@ const ORPHAN_LIMIT: Duration = Duration::from_secs(5);
 const RIVAL_WAIT: Duration = Duration::from_millis(2500);
 
 /// Where a client stands with the server.
-pub(super) enum State {
+pub(super) enum Standing {
     /// It connects on its first update.
     New,
     /// Its first socket has not been answered.
@@ -82,36 +82,36 @@ impl<G: Game> Client<G> {
 
     pub(super) fn welcomed(&mut self, welcome: Welcome, now: Duration) {
         self.welcome = Some(welcome);
-        match &mut self.state {
-            State::Meeting { until, .. } => _ = until.get_or_insert(now + RIVAL_WAIT),
-            State::Reconnecting { .. } => {
+        match &mut self.standing {
+            Standing::Meeting { until, .. } => _ = until.get_or_insert(now + RIVAL_WAIT),
+            Standing::Reconnecting { .. } => {
                 self.events.notify([Notice::Reconnected]);
-                self.state = State::InRoom;
+                self.standing = Standing::InRoom;
             }
-            _ => self.state = State::InRoom,
+            _ => self.standing = Standing::InRoom,
         }
     }
 
     pub(super) fn refused(&mut self, refused: Refused, now: Duration) {
         use Refusal::*;
-        match (refused.reason, &self.state) {
+        match (refused.reason, &self.standing) {
             // The rival has done something to the room.
-            (RoomFull | WrongVersion, State::Meeting { .. }) => self.search_again(),
+            (RoomFull | WrongVersion, Standing::Meeting { .. }) => self.search_again(),
             (
                 TooSlow | Timeout | TooManyConnections | TooManyGuesses | TooManyJoins
                 | TooManyRooms | ServerFull,
-                State::InRoom | State::Reconnecting { .. },
+                Standing::InRoom | Standing::Reconnecting { .. },
             ) => self.lose_socket(now + RETRY_INTERVAL, now),
             (NoSuchRoom | ShuttingDown | RoomFailed, _) if self.epoch().is_some() => {
                 self.lose_socket(now, now);
-                self.state = State::Orphaned { since: self.lost_since().unwrap_or(now) };
+                self.standing = Standing::Orphaned { since: self.lost_since().unwrap_or(now) };
                 self.events.notify([Notice::Orphaned]);
             }
             (NoSuchRoom, _) if self.is_in_match() => self.fail(Failure::MatchGone),
-            (NoSuchRoom, &State::Reconnecting { since, .. }) => {
+            (NoSuchRoom, &Standing::Reconnecting { since, .. }) => {
                 self.uplink.close();
                 let next_attempt = Some(now + HOST_HEAD_START);
-                self.state = State::Reconnecting { since, next_attempt, reopen: true };
+                self.standing = Standing::Reconnecting { since, next_attempt, reopen: true };
             }
             (Removed | Replaced, _) if !self.is_in_match() => {
                 self.drop_match();
@@ -123,17 +123,17 @@ impl<G: Game> Client<G> {
 
     /// The socket has closed, or never opened, for the reason in `cause`.
     pub(super) fn socket_closed(&mut self, cause: String, now: Duration) {
-        match self.state {
-            State::InRoom => self.lose_socket(now, now),
-            State::Reconnecting { .. } => self.lose_socket(now + RETRY_INTERVAL, now),
-            State::Meeting { until: Some(_), .. } => self.search_again(),
+        match self.standing {
+            Standing::InRoom => self.lose_socket(now, now),
+            Standing::Reconnecting { .. } => self.lose_socket(now + RETRY_INTERVAL, now),
+            Standing::Meeting { until: Some(_), .. } => self.search_again(),
             _ => self.fail(Failure::Unreachable(cause)),
         }
     }
 
     pub(super) fn fail(&mut self, failure: Failure) {
         if self.failure().is_none() {
-            self.state = State::Closed(failure);
+            self.standing = Standing::Closed(failure);
         }
         self.uplink.close();
         if let Some(current) = &mut self.current {
@@ -145,14 +145,14 @@ impl<G: Game> Client<G> {
         if let Some(since) = self.lost_since() {
             self.play_without_room(now - since, now);
         }
-        match self.state {
-            State::New => {
-                self.state = State::Connecting;
+        match self.standing {
+            Standing::New => {
+                self.standing = Standing::Connecting;
                 self.connect();
             }
-            State::Meeting { until: Some(until), .. } if now >= until => self.search_again(),
-            State::Reconnecting { since, next_attempt: Some(due), reopen } if now >= due => {
-                self.state = State::Reconnecting { since, next_attempt: None, reopen };
+            Standing::Meeting { until: Some(until), .. } if now >= until => self.search_again(),
+            Standing::Reconnecting { since, next_attempt: Some(due), reopen } if now >= due => {
+                self.standing = Standing::Reconnecting { since, next_attempt: None, reopen };
                 self.reconnect(reopen);
             }
             _ => {}
@@ -168,7 +168,8 @@ impl<G: Game> Client<G> {
     }
 
     fn search_again(&mut self) {
-        let State::Meeting { found, .. } = std::mem::replace(&mut self.state, State::Searching)
+        let Standing::Meeting { found, .. } =
+            std::mem::replace(&mut self.standing, Standing::Searching)
         else {
             return;
         };
@@ -184,19 +185,19 @@ impl<G: Game> Client<G> {
         if let Some(current) = &mut self.current {
             current.disconnect();
         }
-        if let State::Reconnecting { next_attempt, .. } = &mut self.state {
+        if let Standing::Reconnecting { next_attempt, .. } = &mut self.standing {
             *next_attempt = Some(retry_at);
             return;
         }
         let host = self.lobby.as_ref().and_then(|lobby| lobby.host);
         let reopen = host.is_none() || host == self.seat();
-        self.state = State::Reconnecting { since: now, next_attempt: Some(retry_at), reopen };
+        self.standing = Standing::Reconnecting { since: now, next_attempt: Some(retry_at), reopen };
         self.events.notify([Notice::ServerLost]);
     }
 
     fn lost_since(&self) -> Option<Duration> {
-        match self.state {
-            State::Reconnecting { since, .. } | State::Orphaned { since } => Some(since),
+        match self.standing {
+            Standing::Reconnecting { since, .. } | Standing::Orphaned { since } => Some(since),
             _ => None,
         }
     }
@@ -205,8 +206,8 @@ impl<G: Game> Client<G> {
     /// room keeps a seat.
     fn play_without_room(&mut self, lost_for: Duration, now: Duration) {
         let kept_ms = self.welcome.as_ref().map_or(0, |welcome| welcome.seat_kept_ms);
-        let limit = match self.state {
-            State::Orphaned { .. } => ORPHAN_LIMIT,
+        let limit = match self.standing {
+            Standing::Orphaned { .. } => ORPHAN_LIMIT,
             _ => Duration::from_millis(kept_ms.into()) + RETRY_MARGIN,
         };
         let Some(current) = self.current.as_mut().filter(|current| current.session().is_some())
@@ -216,7 +217,7 @@ impl<G: Game> Client<G> {
             }
             return;
         };
-        let waited = current.tally.stalls.waited(now);
+        let waited = current.counters.stalls.waited(now);
         current.finish_alone(now);
         if current.result.is_some() {
             self.fail(Failure::ServerLost);

@@ -79,7 +79,7 @@ impl<G: Game> JitterBuffer<G> {
         self.position = (in_ticks::<G>(now) - self.offset).min(available.0.into());
     }
 
-    /// The tick that the world should have reached.
+    /// The tick that the state should have reached.
     pub fn due(&self) -> Tick {
         Tick((self.position + 1.0) as u32)
     }

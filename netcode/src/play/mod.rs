@@ -13,8 +13,8 @@ use kickback_protocol::{
     Packet, Pong, Seat, ServerMessage, StateHash, Tick,
 };
 
+pub(crate) use picture::LastTwo;
 pub use picture::Picture;
-pub(crate) use picture::Shown;
 pub use stepper::Moment;
 pub(crate) use stepper::{Probes, Stepper};
 pub(crate) use timeline::Timeline;
@@ -33,7 +33,7 @@ const LINGER: Duration = Duration::from_secs(2);
 const STEPS_PER_TICK: f32 = 2.0;
 
 /// Where this client's ticks come from.
-pub(crate) enum Source<G: Game> {
+pub(crate) enum TickSource<G: Game> {
     /// The room's log.
     Log,
     /// A rollback session.
@@ -45,7 +45,7 @@ pub(crate) enum Source<G: Game> {
 }
 
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct Counters {
     pub stalls: Stalls,
     pub rollbacks: u32,
     pub max_rollback: u32,
@@ -60,11 +60,11 @@ pub(crate) struct Tally {
 pub(crate) struct LocalMatch<G: Game> {
     pub start: GameStart<G>,
     pub timeline: Timeline<G>,
-    pub shown: Shown<G>,
+    pub shown: LastTwo<G>,
     pub links: Links,
-    pub tally: Tally,
+    pub counters: Counters,
     pub result: Option<MatchOver<G>>,
-    pub source: Source<G>,
+    pub source: TickSource<G>,
     pub buffer: JitterBuffer<G>,
     /// Some while the log gives this client control of its seat. Only lockstep runs it.
     pub input_clock: Option<InputClock<G>>,
@@ -87,12 +87,12 @@ impl<G: Game> LocalMatch<G> {
     ) -> LocalMatch<G> {
         timeline.events.push(ClientEvent::MatchStarted(start.clone()));
         let mut current = LocalMatch {
-            shown: Shown::new(&timeline.latest),
+            shown: LastTwo::new(&timeline.latest),
             timeline,
             links: Links::new(G::SEATS),
-            tally: Tally::default(),
+            counters: Counters::default(),
             result: None,
-            source: Source::Log,
+            source: TickSource::Log,
             buffer: JitterBuffer::new(Tick(0), now + G::FRAME, now),
             // The first frame says who plays, but a strict room already wants a command for it.
             input_clock: start.log_end.is_none().then(InputClock::default),
@@ -121,7 +121,7 @@ impl<G: Game> LocalMatch<G> {
 
     /// Gives up control of the seat, and simulates the room's log at full speed.
     fn start_catching_up(&mut self) {
-        self.source = Source::Log;
+        self.source = TickSource::Log;
         self.input_clock = None;
         self.caught_up = false;
     }
@@ -143,11 +143,11 @@ impl<G: Game> LocalMatch<G> {
     }
 
     pub fn session(&self) -> Option<&PeerSession<G>> {
-        if let Source::Session(session) = &self.source { Some(session) } else { None }
+        if let TickSource::Session(session) = &self.source { Some(session) } else { None }
     }
 
     pub fn session_mut(&mut self) -> Option<&mut PeerSession<G>> {
-        if let Source::Session(session) = &mut self.source { Some(session) } else { None }
+        if let TickSource::Session(session) = &mut self.source { Some(session) } else { None }
     }
 
     /// Takes a message about the match. False if it is not well formed.
@@ -212,10 +212,10 @@ impl<G: Game> LocalMatch<G> {
 
     pub fn finish(&mut self, result: MatchOver<G>) {
         self.stop_session();
-        (self.source, self.input_clock, self.result) = (Source::Log, None, Some(result));
+        (self.source, self.input_clock, self.result) = (TickSource::Log, None, Some(result));
     }
 
-    /// Without a room to say so, the match ends when its confirmed world does. The session runs a
+    /// Without a room to say so, the match ends when its confirmed state does. The session runs a
     /// little longer, so that the other peers get the inputs to confirm that too.
     pub fn finish_alone(&mut self, now: Duration) {
         let Moment { score, over, .. } = *self.timeline.latest;
@@ -241,18 +241,18 @@ impl<G: Game> LocalMatch<G> {
         if self.ended {
             return;
         }
-        if let Source::Joining(start) = &self.source {
+        if let TickSource::Joining(start) = &self.source {
             let start = start.clone();
             self.join_epoch(&start, seat, now);
         }
         let waiting = match &mut self.source {
-            Source::Log => self.follow(now),
-            Source::Frozen(_) | Source::Joining(_) => true,
-            Source::Session(session) => {
+            TickSource::Log => self.follow(now),
+            TickSource::Frozen(_) | TickSource::Joining(_) => true,
+            TickSource::Session(session) => {
                 let progress = session.simulate(latch, &mut self.timeline, &mut self.shown, now);
-                self.tally.rollbacks += u32::from(progress.rollback.is_some());
-                self.tally.max_rollback =
-                    self.tally.max_rollback.max(progress.rollback.unwrap_or(0));
+                self.counters.rollbacks += u32::from(progress.rollback.is_some());
+                self.counters.max_rollback =
+                    self.counters.max_rollback.max(progress.rollback.unwrap_or(0));
                 session.transmit(&self.links, uplink, now);
                 // The room judges a hash once it has all the inputs behind it.
                 if !self.timeline.unreported.is_empty() {
@@ -276,12 +276,12 @@ impl<G: Game> LocalMatch<G> {
         };
         if !waiting && self.caught_up && self.shown.tick() > Tick(0) && (playing || seat.is_none())
         {
-            self.tally.first_live_tick.get_or_insert(now);
+            self.counters.first_live_tick.get_or_insert(now);
         }
-        let counts = self.tally.first_live_tick.is_some()
+        let counts = self.counters.first_live_tick.is_some()
             && self.result.is_none()
             && self.timeline.tick() < G::MAX_TICK;
-        self.tally.stalls.observe(waiting && counts, now);
+        self.counters.stalls.observe(waiting && counts, now);
         if self.result.is_some()
             && self.timeline.tick() >= self.timeline.logged
             && (self.subscribed || self.caught_up)
@@ -293,7 +293,7 @@ impl<G: Game> LocalMatch<G> {
     /// Whether `start` leaves out this client, which played in the epoch before.
     pub fn is_left_out_of(&self, start: &EpochStart) -> bool {
         let listed = self.start.player_id.is_some_and(|seat| start.seats.contains(&seat));
-        matches!(self.source, Source::Frozen(_)) && !listed
+        matches!(self.source, TickSource::Frozen(_)) && !listed
     }
 
     /// Whether its player may have their seat. Following the log is less work than rolling back, so
@@ -301,20 +301,20 @@ impl<G: Game> LocalMatch<G> {
     pub fn is_fit_to_play(&self) -> bool {
         let step_us = self.timeline.stepper.probes.cost_us.unwrap_or(0.0);
         let affordable = step_us * STEPS_PER_TICK <= G::TICK.as_micros() as f32;
-        self.caught_up && (affordable || !self.tally.fell_behind || self.session().is_some())
+        self.caught_up && (affordable || !self.counters.fell_behind || self.session().is_some())
     }
 
     /// Whether another update would simulate more right now.
     pub fn has_backlog(&self) -> bool {
-        let hurried = matches!(self.source, Source::Joining(_))
-            || (matches!(self.source, Source::Log) && !self.caught_up);
+        let hurried = matches!(self.source, TickSource::Joining(_))
+            || (matches!(self.source, TickSource::Log) && !self.caught_up);
         hurried && !self.ended && self.timeline.tick() < self.timeline.logged.min(self.buffer.due())
     }
 
     /// How far catching up has come, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        let goal = self.timeline.logged.max(self.start.log_end.unwrap_or_default());
-        (self.timeline.tick().0 as f32 / goal.0.max(1) as f32).min(1.0)
+        let end = self.timeline.logged.max(self.start.log_end.unwrap_or_default());
+        (self.timeline.tick().0 as f32 / end.0.max(1) as f32).min(1.0)
     }
 
     /// Ticks predicted, or waiting in the jitter buffer.
@@ -326,15 +326,15 @@ impl<G: Game> LocalMatch<G> {
 
     pub fn picture(&self) -> Picture<G> {
         let position = match &self.source {
-            Source::Session(session) => session.position,
-            Source::Log if !self.ended => self.buffer.position,
+            TickSource::Session(session) => session.position,
+            TickSource::Log if !self.ended => self.buffer.position,
             _ => f64::MAX,
         };
         self.shown.picture(position, &self.timeline.latest)
     }
 
     fn pong(&mut self, pong: &Pong) {
-        self.tally.agreed = pong.agreed;
+        self.counters.agreed = pong.agreed;
         // While the epoch runs, the room logs the same inputs that this peer confirms.
         if self.session().is_some_and(|session| session.uploaded.is_some()) {
             self.timeline.logged =
@@ -359,7 +359,7 @@ impl<G: Game> LocalMatch<G> {
                 clock.send_changes(seat, latch, uplink, now)
             }
             // What is pressed without control of the seat must never reach the log later.
-            _ if matches!(self.source, Source::Log) => latch.drop_presses(),
+            _ if matches!(self.source, TickSource::Log) => latch.drop_presses(),
             _ => {}
         }
     }

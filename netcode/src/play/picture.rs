@@ -20,14 +20,14 @@ pub struct Picture<G: Game> {
 }
 
 /// The last two ticks that were due.
-pub(crate) struct Shown<G: Game> {
+pub(crate) struct LastTwo<G: Game> {
     previous: Arc<Moment<G>>,
     pub current: Arc<Moment<G>>,
 }
 
-impl<G: Game> Shown<G> {
+impl<G: Game> LastTwo<G> {
     pub fn new(first: &Arc<Moment<G>>) -> Self {
-        Shown { previous: first.clone(), current: first.clone() }
+        LastTwo { previous: first.clone(), current: first.clone() }
     }
 
     pub fn tick(&self) -> Tick {

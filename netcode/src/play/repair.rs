@@ -1,21 +1,21 @@
-//! What a client does when the room says that its world is wrong. It repairs alone: nobody else
+//! What a client does when the room says that its state is wrong. It repairs alone: nobody else
 //! stops for it.
 
 use kickback_protocol::{
     Desync, Game, GameExt, Hex64, LogChunk, MAX_CHUNK_TICKS, Mode, Remedy, Seat,
 };
 
-use super::{LocalMatch, Source};
+use super::{LocalMatch, TickSource};
 use crate::{ClientEvent, transport::Uplink};
 
 impl<G: Game> LocalMatch<G> {
     pub(super) fn desync(&mut self, desync: &Desync<G>, uplink: &mut Uplink<G>) {
         self.start.round = desync.round;
         if desync.remedy == Remedy::Restart {
-            self.tally.restarts += 1;
+            self.counters.restarts += 1;
             return;
         }
-        self.tally.desyncs += 1;
+        self.counters.desyncs += 1;
         let (tick, log) = (desync.tick, self.timeline.log.clone());
         self.timeline.events.push(ClientEvent::Desynced { tick, log });
         let Remedy::Repair { from, hash } = desync.remedy else { return };
@@ -55,7 +55,7 @@ impl<G: Game> LocalMatch<G> {
     /// Repairs within one update, while the other peers predict through the pause. False if the
     /// damage goes back too far for that. `hash` is the right one where `log` begins.
     fn repair_in_epoch(&mut self, log: &LogChunk<G>, hash: Hex64) -> bool {
-        let Source::Session(session) = &mut self.source else { return false };
+        let TickSource::Session(session) = &mut self.source else { return false };
         let to_the_end = log.to.since(log.from) < MAX_CHUNK_TICKS;
         let quick = to_the_end
             && session.covers(log.to)

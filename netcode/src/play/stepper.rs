@@ -6,7 +6,7 @@ use derive_where::derive_where;
 use kickback_protocol::{Game, GameExt, Simulation, Step, Summary, Tick};
 use web_time::Instant;
 
-use crate::testing::Planted;
+use crate::testing::PlantedDesync;
 
 /// The weight of one step in the running average of their cost.
 const SMOOTHING: f32 = 0.02;
@@ -32,7 +32,7 @@ pub struct Moment<G: Game> {
 pub(crate) struct Probes<G: Game> {
     /// The running average of a step's cost. None in virtual time, where runs must repeat exactly.
     pub cost_us: Option<f32>,
-    pub planted: Option<Planted<G>>,
+    pub planted: Option<PlantedDesync<G>>,
 }
 
 pub(crate) struct Stepper<G: Game> {

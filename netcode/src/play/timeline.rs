@@ -1,4 +1,4 @@
-//! A client's confirmed past: its copy of the log, the world at the last confirmed tick, and
+//! A client's confirmed past: its copy of the log, the state at the last confirmed tick, and
 //! checkpoints to go back to when the room's log or the others' hashes say that it went wrong.
 
 use std::{collections::VecDeque, sync::Arc};
@@ -93,7 +93,7 @@ impl<G: Game> Timeline<G> {
         }
     }
 
-    /// Goes back to a world from before a desync. `hash` is the right one at the tick `from`.
+    /// Goes back to a state from before a desync. `hash` is the right one at the tick `from`.
     pub fn repair(&mut self, from: Tick, hash: Hex64) {
         self.stepper.probes.planted.take_if(|planted| planted.is_cured_at(self.latest.tick));
         self.rewind(self.repair_start(from, hash));

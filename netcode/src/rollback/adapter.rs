@@ -31,14 +31,14 @@ fn convert<T: DeserializeOwned>(message: &impl Serialize) -> Option<T> {
 }
 
 #[derive(Default)]
-struct State {
+struct Inbox {
     inbox: Vec<(usize, ggrs::Message)>,
     synchronized: bool,
 }
 
 /// Addresses are player handles. Clones share one inbox.
 #[derive(Clone, Default)]
-pub(super) struct Adapter(Arc<Mutex<State>>);
+pub(super) struct Adapter(Arc<Mutex<Inbox>>);
 
 impl Adapter {
     /// Call once the session runs. From here on all that ggrs sends is ignored.
@@ -86,7 +86,7 @@ impl Adapter {
         self.state().inbox.push((handle, message));
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, Inbox> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

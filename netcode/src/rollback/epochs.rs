@@ -9,14 +9,16 @@ use kickback_protocol::{
 use super::PeerSession;
 use crate::{
     lockstep::JitterBuffer,
-    play::{LocalMatch, Source},
+    play::{LocalMatch, TickSource},
     transport::Uplink,
 };
 
 impl<G: Game> LocalMatch<G> {
     pub fn stop_session(&mut self) {
-        self.source = match std::mem::replace(&mut self.source, Source::Log) {
-            Source::Session(session) => Source::Frozen(Some(session.stop(&mut self.timeline))),
+        self.source = match std::mem::replace(&mut self.source, TickSource::Log) {
+            TickSource::Session(session) => {
+                TickSource::Frozen(Some(session.stop(&mut self.timeline)))
+            }
             other => other,
         };
     }
@@ -26,13 +28,13 @@ impl<G: Game> LocalMatch<G> {
             session.upload(uplink, now);
         }
         self.stop_session();
-        if let Source::Joining(_) = self.source {
-            self.source = Source::Frozen(None);
+        if let TickSource::Joining(_) = self.source {
+            self.source = TickSource::Frozen(None);
         }
         // The room also compares what this peer has confirmed but not yet had checked.
         let from = self.timeline.logged.clamp(stop.log_end - COMPARED_TICKS, stop.log_end);
         match &self.source {
-            Source::Frozen(Some(stopped)) => uplink.send(stopped.report(from)),
+            TickSource::Frozen(Some(stopped)) => uplink.send(stopped.report(from)),
             _ => uplink.send(EpochReport { epoch: stop.epoch, ..EpochReport::default() }),
         }
         self.fetch(uplink);
@@ -53,11 +55,11 @@ impl<G: Game> LocalMatch<G> {
         let tick = start.tick;
         match std::mem::replace(
             &mut self.source,
-            if playing { Source::Joining(start) } else { Source::Log },
+            if playing { TickSource::Joining(start) } else { TickSource::Log },
         ) {
             // The entry before the new epoch is the room's own, with the changes of seat.
-            Source::Frozen(Some(stopped)) if playing => stopped.return_presses(tick - 1, latch),
-            Source::Frozen(_) if !playing => self.caught_up = false,
+            TickSource::Frozen(Some(stopped)) if playing => stopped.return_presses(tick - 1, latch),
+            TickSource::Frozen(_) if !playing => self.caught_up = false,
             _ => {}
         }
         self.buffer = JitterBuffer::new(tick, now + G::FRAME * 4, now);
@@ -77,7 +79,8 @@ impl<G: Game> LocalMatch<G> {
             let session = handle.map(|handle| {
                 Box::new(PeerSession::new(start, handle, secret, &mut self.timeline, now))
             });
-            (self.source, self.caught_up) = (session.map_or(Source::Log, Source::Session), true);
+            (self.source, self.caught_up) =
+                (session.map_or(TickSource::Log, TickSource::Session), true);
             self.links.resume(now);
         }
     }

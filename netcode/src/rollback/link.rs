@@ -11,7 +11,7 @@ use crate::{Path, transport::Uplink};
 const SILENCE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Default)]
-struct Link {
+struct PeerLink {
     heard_directly: Option<Duration>,
     /// The peer's last packet said that it hears us directly.
     hears_us: bool,
@@ -21,14 +21,14 @@ struct Link {
     distrusted: bool,
 }
 
-impl Link {
+impl PeerLink {
     fn is_heard(&self, within: Duration, now: Duration) -> bool {
         self.heard_directly.is_some_and(|heard| now <= heard + within)
     }
 }
 
 pub(crate) struct Links {
-    links: Vec<Link>,
+    links: Vec<PeerLink>,
     /// Those who played in the last epoch.
     seats: Vec<Seat>,
     pub dropped: u32,
@@ -36,7 +36,7 @@ pub(crate) struct Links {
 
 impl Links {
     pub fn new(seats: usize) -> Links {
-        Links { links: vec![Link::default(); seats], seats: Vec::new(), dropped: 0 }
+        Links { links: vec![PeerLink::default(); seats], seats: Vec::new(), dropped: 0 }
     }
 
     /// Nobody sends between epochs, which says nothing against a link.

@@ -75,7 +75,7 @@ impl<G: Game> Remote<G> {
     }
 
     /// Its inputs are final up to here. After the last tick of a match there is nothing to wait for.
-    pub fn known(&self, head: Tick) -> Tick {
+    pub fn inputs_end(&self, head: Tick) -> Tick {
         if self.inputs.end() < G::MAX_TICK { self.inputs.end() } else { G::MAX_TICK.max(head + 1) }
     }
 

@@ -12,7 +12,7 @@ use super::{Links, engine::Engine, remote::Remote, snapshots::Snapshots};
 use crate::{
     ClientEvent,
     lockstep::in_ticks,
-    play::{Shown, Timeline},
+    play::{LastTwo, Timeline},
     transport::Uplink,
 };
 
@@ -43,7 +43,7 @@ pub(crate) struct PeerSession<G: Game> {
     window: u32,
     engine: Engine<G>,
     handle: usize,
-    /// Runs the input delay ahead of the world.
+    /// Runs the input delay ahead of the state.
     own: Track<G>,
     sealer: Sealer,
     /// For each of our inputs, the seal over it and those before it.
@@ -61,7 +61,7 @@ pub(crate) struct PeerSession<G: Game> {
 }
 
 impl<G: Game> PeerSession<G> {
-    /// Starts from the timeline's world, which must be at `start.tick`. `handle` is this peer's
+    /// Starts from the timeline's state, which must be at `start.tick`. `handle` is this peer's
     /// place in `start.seats`, and `secret` the one that it shares with the room.
     pub fn new(
         start: &EpochStart,
@@ -160,24 +160,24 @@ impl<G: Game> PeerSession<G> {
         &mut self,
         latch: &mut InputLatch<G>,
         timeline: &mut Timeline<G>,
-        shown: &mut Shown<G>,
+        shown: &mut LastTwo<G>,
         now: Duration,
     ) -> Progress {
         self.run_clock(now);
         let mut progress = Progress::default();
         while self.position >= self.head().0.into() && timeline.tick() < G::MAX_TICK {
             let head = self.head();
-            let known = self.known();
-            if head.since(known) >= self.window {
+            let confirmable = self.confirmable();
+            if head.since(confirmable) >= self.window {
                 for remote in &mut self.remotes {
-                    remote.held_us_up |= remote.known(head) == known;
+                    remote.held_us_up |= remote.inputs_end(head) == confirmable;
                 }
                 (self.position, progress.blocked) = (head.0.into(), true);
                 break;
             }
             self.make_inputs(head, latch, now);
             self.feed_remotes(head);
-            let confirmed = known.min(G::MAX_TICK);
+            let confirmed = confirmable.min(G::MAX_TICK);
             self.engine.tick(self.own.at(head), confirmed, &mut timeline.stepper);
 
             let Engine { snapshots, origin, .. } = &mut self.engine;
@@ -253,7 +253,7 @@ impl<G: Game> PeerSession<G> {
 
     /// Ticks predicted past the last known input.
     pub fn depth(&self) -> u32 {
-        self.head().since(self.known())
+        self.head().since(self.confirmable())
     }
 
     /// Each peer with its round trip in milliseconds.
@@ -266,9 +266,9 @@ impl<G: Game> PeerSession<G> {
     }
 
     /// All inputs are known up to here, counting the one that this peer is about to use.
-    fn known(&self) -> Tick {
+    fn confirmable(&self) -> Tick {
         let head = self.head();
-        self.remotes.iter().map(|remote| remote.known(head)).fold(head + 1, Tick::min)
+        self.remotes.iter().map(|remote| remote.inputs_end(head)).fold(head + 1, Tick::min)
     }
 
     fn run_clock(&mut self, now: Duration) {
@@ -295,10 +295,10 @@ impl<G: Game> PeerSession<G> {
 
     fn feed_remotes(&mut self, head: Tick) {
         for remote in &mut self.remotes {
-            let (fed, known) = (remote.fed, remote.known(head));
-            if known > fed {
-                self.engine.feed(remote.handle, fed, known, |tick| remote.inputs.at(tick));
-                remote.fed = known;
+            let (fed, end) = (remote.fed, remote.inputs_end(head));
+            if end > fed {
+                self.engine.feed(remote.handle, fed, end, |tick| remote.inputs.at(tick));
+                remote.fed = end;
             }
             remote.level(head + 1, self.delay);
         }

@@ -31,16 +31,16 @@ impl FromStr for Corruption {
 
 /// In each match that `client` starts from now on, `corrupt` changes its state `when`.
 pub fn plant<G: Game>(client: &mut Client<G>, when: Corruption, corrupt: fn(&mut G)) {
-    client.probes.planted = Some(Planted { when, corrupt });
+    client.probes.planted = Some(PlantedDesync { when, corrupt });
 }
 
 #[derive_where(Clone)]
-pub(crate) struct Planted<G> {
+pub(crate) struct PlantedDesync<G> {
     when: Corruption,
     corrupt: fn(&mut G),
 }
 
-impl<G: Game> Planted<G> {
+impl<G: Game> PlantedDesync<G> {
     /// Call after every step.
     pub fn strike(&self, simulation: &mut Simulation<G>) {
         let (Corruption::Flip(tick) | Corruption::Drift(tick)) = self.when;

@@ -8,17 +8,17 @@ use serde::Serialize;
 const MAX_VALUE_CHARS: usize = 120;
 
 /// A state, stored cheaply in case it has to be compared.
-pub(super) struct Fields(Vec<u8>);
+pub(super) struct StoredFields(Vec<u8>);
 
-impl Fields {
-    pub fn of(state: &impl Serialize) -> Fields {
+impl StoredFields {
+    pub fn of(state: &impl Serialize) -> StoredFields {
         let mut bytes = Vec::new();
         ciborium::into_writer(state, &mut bytes).expect("a state is plain data");
-        Fields(bytes)
+        StoredFields(bytes)
     }
 
     /// Such as `ships[2].speed: 3 against 4`.
-    pub fn difference(&self, other: &Fields) -> Option<String> {
+    pub fn difference(&self, other: &StoredFields) -> Option<String> {
         let [ours, theirs] = [self, other].map(|fields| ciborium::from_reader(&fields.0[..]).ok());
         let found = first_difference(&ours?, &theirs?)?;
         Some(found.trim_start_matches(['.', ':', ' ']).to_owned())
@@ -87,7 +87,7 @@ mod tests {
         let after = |change: fn(&mut Fleet)| {
             let mut changed = fleet.clone();
             change(&mut changed);
-            Fields::of(&fleet).difference(&Fields::of(&changed)).unwrap_or_default()
+            StoredFields::of(&fleet).difference(&StoredFields::of(&changed)).unwrap_or_default()
         };
         assert_eq!(after(|_| {}), "");
         assert_eq!(after(|fleet| fleet.ships[1].speed = 0.1), "ships[1].speed: 0.0 against 0.1");

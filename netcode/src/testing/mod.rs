@@ -14,7 +14,7 @@ mod rehearsal;
 pub mod synctest;
 
 pub use chaos::{Chaos, ChaosInputs, Ending, chaos};
-pub(crate) use corruption::Planted;
+pub(crate) use corruption::PlantedDesync;
 pub use corruption::{Corruption, plant};
 pub use lab::Lab;
 pub use peer::{Peer, Pilot, Tamper};

@@ -11,7 +11,7 @@ use kickback_protocol::{Event, Game, GameExt, Hex64, Seat, Simulation, Step, Tic
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
-use super::{RandomInputs, difference::Fields};
+use super::{RandomInputs, difference::StoredFields};
 use crate::{
     SavedLog,
     play::{Probes, Stepper},
@@ -101,7 +101,7 @@ struct FirstRun<G: Game> {
     tick: Tick,
     events: Vec<Event<G>>,
     hash: Hex64,
-    fields: Fields,
+    fields: StoredFields,
 }
 
 /// A ggrs SyncTest session, for a test that makes its own steps.
@@ -193,7 +193,7 @@ impl<G: Game> SyncTest<G> {
         self.snapshots.advance(Step { inputs, events }, &mut self.stepper);
 
         let game = &self.stepper.simulation.game;
-        let (hash, fields) = (game.hash(), || Fields::of(&game.fields()));
+        let (hash, fields) = (game.hash(), || StoredFields::of(&game.fields()));
         match first {
             None => {
                 let events = new_events.to_vec();

@@ -16,7 +16,7 @@ use crate::{Client, Request};
 pub struct Port(usize);
 
 #[derive(Default)]
-struct Socket {
+struct LocalSocket {
     conn: Option<ConnId>,
     joined: bool,
     seat: Option<Seat>,
@@ -26,7 +26,7 @@ struct Socket {
 /// One room and the sockets to it.
 pub struct LocalRoom<G: Game> {
     room: Room<G>,
-    sockets: Vec<Socket>,
+    sockets: Vec<LocalSocket>,
     conns: u64,
     divergences: u32,
     /// How long each of the referee's jobs takes, as on a busy server.
@@ -63,7 +63,7 @@ impl<G: Game> LocalRoom<G> {
 
     /// A place for one more client.
     pub fn port(&mut self) -> Port {
-        self.sockets.push(Socket::default());
+        self.sockets.push(LocalSocket::default());
         Port(self.sockets.len() - 1)
     }
 
@@ -204,7 +204,7 @@ impl<G: Game> LocalRoom<G> {
     }
 }
 
-impl Socket {
+impl LocalSocket {
     fn refuse<G: Game>(&mut self, refused: Refused) {
         self.conn = None;
         self.inbox

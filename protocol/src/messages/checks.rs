@@ -36,7 +36,7 @@ pub struct Pong {
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "", default)]
 pub struct Summary<G: Game> {
-    /// The world's hash.
+    /// The state's hash.
     pub hash: Hex64,
     /// How the match stands.
     pub score: G::Score,
@@ -46,7 +46,7 @@ pub struct Summary<G: Game> {
     pub over: bool,
 }
 
-/// A player's world at a confirmed tick, sent every [`HASH_INTERVAL`](crate::HASH_INTERVAL) ticks.
+/// A player's state at a confirmed tick, sent every [`HASH_INTERVAL`](crate::HASH_INTERVAL) ticks.
 #[derive_where(Clone, Debug, PartialEq)]
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
@@ -56,7 +56,7 @@ pub struct StateHash<G: Game> {
     /// The `round` of the last `GameStart` or [`Desync`], so that reports from before it do not count.
     #[serde(default)]
     pub round: u32,
-    /// The world then.
+    /// The state then.
     pub state: Summary<G>,
     /// In rollback, the [checksum](crate::Log::checksum) of the log that led there. A peer takes the
     /// others' inputs from them, and they may have told the room something else.
@@ -64,7 +64,7 @@ pub struct StateHash<G: Game> {
     pub log: Option<Hex64>,
 }
 
-/// A player's world is wrong.
+/// A player's state is wrong.
 #[derive_where(Clone, Debug, PartialEq)]
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "", rename_all = "camelCase")]
@@ -93,6 +93,6 @@ pub enum Remedy {
     },
     /// Nothing: a vote found no majority even after a repair, so the log gets a restart.
     Restart,
-    /// Nothing: another player is wrong. This world is worth keeping, to compare with theirs.
+    /// Nothing: another player is wrong. This state is worth keeping, to compare with theirs.
     Keep,
 }

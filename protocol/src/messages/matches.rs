@@ -66,7 +66,7 @@ pub enum Elimination {
     TimedOut,
     /// The host removed them.
     Removed,
-    /// Their world was still wrong after a repair.
+    /// Their state was still wrong after a repair.
     OutOfSync,
 }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use derive_where::derive_where;
 use kickback_protocol::{Game, GameExt, Hex64, Log, Seat, StateHash, Summary, Tick};
 
-/// What one player says of the world at one tick.
+/// What one player says of the state at one tick.
 #[derive_where(Clone, Copy)]
 pub(super) struct Claim<G: Game> {
     pub seat: Seat,

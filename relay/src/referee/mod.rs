@@ -1,4 +1,4 @@
-//! Decides whose world is right, and when a match is over.
+//! Decides whose state is right, and when a match is over.
 //!
 //! Players report hashes, which are gathered into [`ballots`]. While they agree, that is all. When
 //! they do not, or when only some of them say that the match is over, the [`judge`] has the log
@@ -52,7 +52,7 @@ pub(crate) enum Verdict {
 pub(crate) struct Agreed<G: Game> {
     /// The last tick on which the reports agreed.
     pub tick: Tick,
-    /// The last world that can be relied on. A judge does not rely on only some of the players.
+    /// The last state that can be relied on. A judge does not rely on only some of the players.
     pub state: Summary<G>,
 }
 
@@ -137,7 +137,7 @@ impl<G: Game> Referee<G> {
         }
     }
 
-    /// The restart is entry `tick` of the log, so worlds after it must agree.
+    /// The restart is entry `tick` of the log, so states after it must agree.
     pub fn restarted_at(&mut self, tick: Tick) {
         self.ballots.closed = tick;
     }

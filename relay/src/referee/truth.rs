@@ -13,7 +13,7 @@ pub struct Job<G: Game> {
     settings: G::Settings,
     seed: u64,
     /// None until the first job has built it.
-    world: Option<Simulation<G>>,
+    simulation: Option<Simulation<G>>,
     log: LogChunk<G>,
     /// One for each hashed tick that this job has reached.
     summaries: Vec<Summary<G>>,
@@ -23,12 +23,13 @@ impl<G: Game> Job<G> {
     /// Simulates to the job's end, or to the first hashed tick at which `go_on` says no. What is left
     /// comes back in the next job.
     pub fn run(&mut self, mut go_on: impl FnMut() -> bool) {
-        let world =
-            self.world.get_or_insert_with(|| Simulation::new(G::new(&self.settings, self.seed)));
+        let simulation = self
+            .simulation
+            .get_or_insert_with(|| Simulation::new(G::new(&self.settings, self.seed)));
         let steps = self.log.steps().expect("a room's own log is well formed");
         for interval in steps.chunks(HASH_INTERVAL as usize) {
-            interval.iter().for_each(|step| world.step(step));
-            self.summaries.push(world.summary());
+            interval.iter().for_each(|step| simulation.step(step));
+            self.summaries.push(simulation.summary());
             if !go_on() {
                 break;
             }
@@ -41,7 +42,7 @@ impl<G: Game> Job<G> {
     }
 }
 
-enum World<G: Game> {
+enum Whereabouts<G: Game> {
     /// No job has been needed yet, as in any ordinary match.
     Unbuilt,
     Idle(Simulation<G>),
@@ -53,7 +54,7 @@ pub(crate) struct Truth<G: Game> {
     match_id: Hex64,
     settings: G::Settings,
     seed: u64,
-    world: World<G>,
+    simulation: Whereabouts<G>,
     /// One for each hashed tick so far.
     summaries: Vec<Summary<G>>,
     /// How far to simulate.
@@ -62,8 +63,8 @@ pub(crate) struct Truth<G: Game> {
 
 impl<G: Game> Truth<G> {
     pub fn new(match_id: Hex64, settings: G::Settings, seed: u64) -> Truth<G> {
-        let (world, summaries, wanted) = (World::Unbuilt, Vec::new(), Tick(0));
-        Truth { match_id, settings, seed, world, summaries, wanted }
+        let (simulation, summaries, wanted) = (Whereabouts::Unbuilt, Vec::new(), Tick(0));
+        Truth { match_id, settings, seed, simulation, summaries, wanted }
     }
 
     /// The last tick simulated.
@@ -71,7 +72,7 @@ impl<G: Game> Truth<G> {
         Tick(self.summaries.len() as u32 * HASH_INTERVAL)
     }
 
-    /// The world at a hashed tick, if it has been simulated.
+    /// The state at a hashed tick, if it has been simulated.
     pub fn at(&self, tick: Tick) -> Option<Summary<G>> {
         let index = (tick.0 / HASH_INTERVAL).checked_sub(1)?;
         self.summaries.get(index as usize).copied()
@@ -90,23 +91,24 @@ impl<G: Game> Truth<G> {
         if !self.is_behind() {
             return None;
         }
-        let world = match std::mem::replace(&mut self.world, World::Lent) {
-            World::Lent => return None,
-            World::Unbuilt => None,
-            World::Idle(world) => Some(world),
+        let simulation = match std::mem::replace(&mut self.simulation, Whereabouts::Lent) {
+            Whereabouts::Lent => return None,
+            Whereabouts::Unbuilt => None,
+            Whereabouts::Idle(simulation) => Some(simulation),
         };
         let (match_id, settings, seed) = (self.match_id, self.settings.clone(), self.seed);
         let log = log.chunk(self.end(), self.wanted.min(self.end() + MAX_CHUNK_TICKS));
-        Some(Job { match_id, settings, seed, world, log, summaries: Vec::new() })
+        Some(Job { match_id, settings, seed, simulation, log, summaries: Vec::new() })
     }
 
     pub fn return_job(&mut self, job: Job<G>) {
         self.summaries.extend(job.summaries);
-        self.world = job.world.map_or(World::Unbuilt, World::Idle);
+        self.simulation = job.simulation.map_or(Whereabouts::Unbuilt, Whereabouts::Idle);
     }
 
-    /// Frees the world, which no later ruling will need.
+    /// Frees the state, which no later ruling will need.
     pub fn retire(&mut self) {
-        (self.world, self.summaries, self.wanted) = (World::Unbuilt, Vec::new(), Tick(0));
+        (self.simulation, self.summaries, self.wanted) =
+            (Whereabouts::Unbuilt, Vec::new(), Tick(0));
     }
 }

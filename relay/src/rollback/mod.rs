@@ -20,7 +20,7 @@ use kickback_protocol::{
 
 use self::{
     pace::UPLOAD_LAG,
-    peer::{Part, Peer},
+    peer::{EpochPeer, Participation},
     probation::{Exit, Probation},
     timing::Timing,
 };
@@ -34,7 +34,7 @@ const FASTEST_CLOCK: f64 = 1.06;
 const FOLLOWING_LAG: Duration = Duration::from_millis(600);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Phase {
+enum EpochPhase {
     /// The peers play. There are none while every player is away, which pauses the match.
     Running,
     /// The room has said stop, and waits for the peers' reports.
@@ -56,8 +56,8 @@ pub(crate) struct Epochs<G: Game> {
     timing: Timing,
     /// The most that the log has been behind the clock in this epoch. Followers play that late.
     log_lag: Duration,
-    phase: Phase,
-    peers: Vec<Peer<G>>,
+    phase: EpochPhase,
+    peers: Vec<EpochPeer<G>>,
     looked: Duration,
     probations: Vec<Probation>,
     /// The most strikes of a late joiner who has been a nuisance. Newcomers start with
@@ -82,7 +82,7 @@ impl<G: Game> Epochs<G> {
             started: now,
             timing: Timing::default(),
             log_lag: Duration::ZERO,
-            phase: Phase::Cut { until: now, wanted: None },
+            phase: EpochPhase::Cut { until: now, wanted: None },
             peers: Vec::new(),
             looked: now,
             probations: vec![Probation::new(0, now); G::SEATS],
@@ -95,7 +95,7 @@ impl<G: Game> Epochs<G> {
 
     pub fn deadline(&self) -> Option<Duration> {
         match self.phase {
-            Phase::Cut { until, .. } => Some(until),
+            EpochPhase::Cut { until, .. } => Some(until),
             _ => (!self.peers.is_empty()).then(|| self.looked + WATCH_INTERVAL),
         }
     }
@@ -112,7 +112,7 @@ impl<G: Game> Epochs<G> {
 
     /// The player in `seat` asks for control. With nobody to hold up, they need not wait.
     pub fn may_enter(&mut self, seat: Seat, now: Duration) -> bool {
-        let paused = self.phase == Phase::Running && self.peers.is_empty();
+        let paused = self.phase == EpochPhase::Running && self.peers.is_empty();
         self.probations[seat.index()].ask(G::TICK, now) || paused
     }
 
@@ -164,10 +164,10 @@ impl<G: Game> Epochs<G> {
         people: &mut People<G>,
         now: Duration,
     ) {
-        let Phase::Stopping { asked, .. } = self.phase else { return };
+        let EpochPhase::Stopping { asked, .. } = self.phase else { return };
         self.hear_witness(seat, report, &mut people.members, now);
         if let Some(peer) = self.playing_peer(seat, report.epoch) {
-            peer.part = Part::Stopped;
+            peer.participation = Participation::Stopped;
             self.answered_after(seat, now - asked, &people.roster);
         }
     }
@@ -175,7 +175,7 @@ impl<G: Game> Epochs<G> {
     /// A reconnected player is still playing `epoch`. If that epoch still runs, returns the first of
     /// their inputs that the room lacks.
     pub fn resume(&mut self, seat: Seat, epoch: u32, now: Duration) -> Option<Tick> {
-        let running = self.phase == Phase::Running;
+        let running = self.phase == EpochPhase::Running;
         let peer = self.playing_peer(seat, epoch).filter(|_| running)?;
         peer.heard = now;
         Some(peer.inputs.end())
@@ -191,7 +191,7 @@ impl<G: Game> Epochs<G> {
         let uploaded = self.peers.iter().map(|peer| peer.inputs.end()).min();
         self.assemble(uploaded.unwrap_or_default(), ledger, people);
         if ledger.log.end() >= G::MAX_TICK {
-            self.phase = Phase::Running;
+            self.phase = EpochPhase::Running;
         } else {
             self.change_epoch(ledger, people, now);
         }
@@ -199,23 +199,23 @@ impl<G: Game> Epochs<G> {
     }
 
     fn change_epoch(&mut self, ledger: &mut Ledger<G>, people: &mut People<G>, now: Duration) {
-        if self.phase == Phase::Running {
+        if self.phase == EpochPhase::Running {
             if !self.peers.is_empty() {
                 self.charge_peers(&people.roster, now);
                 self.drop_laggards(&mut people.roster, now);
             }
             let wanted = self.better_timing(&people.roster);
             if wanted.is_some() || self.is_outdated(ledger, &people.roster) {
-                self.phase = Phase::Stopping { asked: now, wanted };
+                self.phase = EpochPhase::Stopping { asked: now, wanted };
                 self.announce_stop(ledger, people);
             }
         }
-        if let Phase::Stopping { asked, wanted } = self.phase
+        if let EpochPhase::Stopping { asked, wanted } = self.phase
             && self.all_answered(asked, &mut people.roster, now)
         {
             self.cut(wanted, ledger, people);
         }
-        if let Phase::Cut { until, wanted } = self.phase
+        if let EpochPhase::Cut { until, wanted } = self.phase
             && now >= until
         {
             self.begin(wanted, ledger, people, now);
@@ -226,7 +226,7 @@ impl<G: Game> Epochs<G> {
     fn is_outdated(&self, ledger: &Ledger<G>, roster: &Roster) -> bool {
         // A peer without a socket plays on for as long as the others hear it.
         let excused = |seat| roster.presence(seat) == Some(Presence::Gone) && self.has_peer(seat);
-        ledger.has_events(roster, excused) || self.peers.iter().any(Peer::is_dropped)
+        ledger.has_events(roster, excused) || self.peers.iter().any(EpochPeer::is_dropped)
     }
 
     /// The timing that the links need, if they have outgrown the epoch's.
@@ -246,14 +246,15 @@ impl<G: Game> Epochs<G> {
         (now + G::TICK * self.start.0).saturating_sub(self.started + G::TICK * tick.0)
     }
 
-    fn playing_peer(&mut self, seat: Seat, epoch: u32) -> Option<&mut Peer<G>> {
+    fn playing_peer(&mut self, seat: Seat, epoch: u32) -> Option<&mut EpochPeer<G>> {
         let peer = self.peers.iter_mut().find(|peer| peer.seat == seat)?;
-        (epoch == self.epoch && matches!(peer.part, Part::Playing)).then_some(peer)
+        (epoch == self.epoch && matches!(peer.participation, Participation::Playing))
+            .then_some(peer)
     }
 
     fn drop_peer(&mut self, seat: Seat, exit: Exit, now: Duration) {
         if let Some(peer) = self.peers.iter_mut().find(|peer| peer.seat == seat) {
-            peer.part = Part::Dropped;
+            peer.participation = Participation::Dropped;
         }
         let probation = &mut self.probations[seat.index()];
         if probation.exit(exit, now) && self.joined_late[seat.index()] {
@@ -280,7 +281,8 @@ impl<G: Game> Epochs<G> {
 
         // Peers may run a little ahead in each epoch, which must not add up from one to the next.
         let played = G::TICK * (ledger.log.end().since(self.start) + 1);
-        self.phase = Phase::Cut { until: self.started + played.div_f64(FASTEST_CLOCK), wanted };
+        self.phase =
+            EpochPhase::Cut { until: self.started + played.div_f64(FASTEST_CLOCK), wanted };
     }
 
     fn assemble(&self, end: Tick, ledger: &mut Ledger<G>, people: &mut People<G>) {
@@ -318,7 +320,7 @@ impl<G: Game> Epochs<G> {
 
         self.epoch += 1;
         self.peers.clear();
-        (self.start, self.started, self.phase) = (ledger.log.end(), now, Phase::Running);
+        (self.start, self.started, self.phase) = (ledger.log.end(), now, EpochPhase::Running);
         self.log_lag = Duration::ZERO;
         let measured = Timing::measure::<G>(seats.iter().copied(), &people.roster);
         self.timing = wanted.map_or(measured, |wanted| wanted.longer(measured));
@@ -326,7 +328,13 @@ impl<G: Game> Epochs<G> {
         let start = EpochStart { epoch: self.epoch, tick: self.start, seats, delay, window };
         for &seat in &start.seats {
             let secret = people.members.in_seat(seat).map(|member| member.secret);
-            self.peers.push(Peer::new(seat, secret.unwrap_or_default(), &start, &ledger.log, now));
+            self.peers.push(EpochPeer::new(
+                seat,
+                secret.unwrap_or_default(),
+                &start,
+                &ledger.log,
+                now,
+            ));
             self.probations[seat.index()].enter(from > Tick(0), now);
         }
         people.members.send_where(|member| member.seat.is_some(), start);

@@ -8,7 +8,7 @@ use kickback_protocol::{
 
 use super::{
     Epochs,
-    peer::{Part, Peer},
+    peer::{EpochPeer, Participation},
     probation::Exit,
 };
 use crate::{members::Members, roster::Roster};
@@ -87,7 +87,8 @@ impl<G: Game> Epochs<G> {
         roster: &mut Roster,
         now: Duration,
     ) -> bool {
-        let is_playing = |peer: &&Peer<G>| matches!(peer.part, Part::Playing);
+        let is_playing =
+            |peer: &&EpochPeer<G>| matches!(peer.participation, Participation::Playing);
         let unanswered = self.peers.iter().filter(is_playing).map(|peer| (peer.seat, peer.heard));
         for (seat, heard) in Vec::from_iter(unanswered) {
             // A peer that dawdles at every stop gets less time at each.
@@ -129,7 +130,7 @@ impl<G: Game> Epochs<G> {
             self.peers[index].next_copy = now + COPY_INTERVAL;
         }
         let sender = &self.peers[index];
-        let mut copy = |of: &Peer<G>, to: &Peer<G>, from: Tick| {
+        let mut copy = |of: &EpochPeer<G>, to: &EpochPeer<G>, from: Tick| {
             let inputs = of.inputs.span(from.max(self.start), to.inputs.end() + REACH);
             members.send_to_seat(to.seat, MissingInputs { seat: of.seat, inputs });
         };

@@ -19,16 +19,16 @@ const HISTORY: Duration = Duration::from_secs(1);
 /// A peer in debt whose inputs have grown this recently is slow, rather than silent.
 const STILL_GROWING: Duration = Duration::from_millis(600);
 
-pub(super) enum Part {
+pub(super) enum Participation {
     Playing,
     /// It has answered the stop.
     Stopped,
     Dropped,
 }
 
-pub(super) struct Peer<G: Game> {
+pub(super) struct EpochPeer<G: Game> {
     pub seat: Seat,
-    pub part: Part,
+    pub participation: Participation,
     pub inputs: Track<G>,
     /// When it last sent a batch.
     pub heard: Duration,
@@ -50,18 +50,18 @@ pub(super) struct Peer<G: Game> {
     debt: Duration,
 }
 
-impl<G: Game> Peer<G> {
+impl<G: Game> EpochPeer<G> {
     pub fn new(
         seat: Seat,
         secret: Secret,
         start: &EpochStart,
         log: &Log<G>,
         now: Duration,
-    ) -> Peer<G> {
+    ) -> EpochPeer<G> {
         let inputs = start.first_inputs(seat, log);
-        Peer {
+        EpochPeer {
             seat,
-            part: Part::Playing,
+            participation: Participation::Playing,
             history: VecDeque::from([(now, inputs.end())]),
             inputs,
             heard: now,
@@ -77,7 +77,7 @@ impl<G: Game> Peer<G> {
     }
 
     pub fn is_dropped(&self) -> bool {
-        matches!(self.part, Part::Dropped)
+        matches!(self.participation, Participation::Dropped)
     }
 
     /// Adds a batch, and says how many inputs were new. None if it leaves a gap or passes `limit`.

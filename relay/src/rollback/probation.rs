@@ -36,7 +36,7 @@ pub(super) enum Exit {
 }
 
 #[derive(Clone, Copy)]
-enum State {
+enum ProbationState {
     Playing {
         since: Duration,
         /// It entered a match that was already running.
@@ -50,7 +50,7 @@ enum State {
 
 #[derive(Clone, Copy)]
 pub(super) struct Probation {
-    state: State,
+    state: ProbationState,
     pub strikes: u32,
     /// The last tick whose hash counted toward a showing.
     reported: Tick,
@@ -62,35 +62,35 @@ impl Probation {
     /// For a player who has not played yet, and starts with these strikes.
     pub fn new(strikes: u32, now: Duration) -> Probation {
         let state = match strikes {
-            0 => State::Waiting { since: Duration::ZERO },
-            _ => State::Showing { since: now, on_time: 0 },
+            0 => ProbationState::Waiting { since: Duration::ZERO },
+            _ => ProbationState::Showing { since: now, on_time: 0 },
         };
         Probation { state, strikes, reported: Tick(0), asked: None }
     }
 
     pub fn enter(&mut self, interrupted: bool, now: Duration) {
-        if !matches!(self.state, State::Playing { .. }) {
-            (self.state, self.asked) = (State::Playing { since: now, interrupted }, None);
+        if !matches!(self.state, ProbationState::Playing { .. }) {
+            (self.state, self.asked) = (ProbationState::Playing { since: now, interrupted }, None);
         }
     }
 
     /// How long the player has been in play.
     pub fn stint(&self, now: Duration) -> Duration {
         match self.state {
-            State::Playing { since, .. } => now - since,
+            ProbationState::Playing { since, .. } => now - since,
             _ => Duration::ZERO,
         }
     }
 
     /// Ends a stint, if there is one. Says whether it was a nuisance: short, or ended by a drop.
     pub fn exit(&mut self, exit: Exit, now: Duration) -> bool {
-        let State::Playing { since, interrupted } = self.state else { return false };
+        let ProbationState::Playing { since, interrupted } = self.state else { return false };
         let forgiven = (now - since).div_duration_f32(GOOD_STINT) as u32;
         let false_start = interrupted && forgiven == 0;
         let before = self.strikes.saturating_sub(forgiven);
-        let showing = State::Showing { since: now, on_time: 0 };
+        let showing = ProbationState::Showing { since: now, on_time: 0 };
         let (strikes, state) = match exit {
-            Exit::Known => (before + 1, State::Waiting { since: now }),
+            Exit::Known => (before + 1, ProbationState::Waiting { since: now }),
             Exit::Silent if !false_start => (before + 2, showing),
             Exit::Silent | Exit::Slow => ((before + 2).max(GRAVE_STRIKES), showing),
         };
@@ -101,11 +101,12 @@ impl Probation {
 
     /// The player has reported a hash.
     pub fn report(&mut self, tick: Tick, punctual: bool) {
-        if let State::Showing { since, on_time } = self.state
+        if let ProbationState::Showing { since, on_time } = self.state
             && tick >= self.reported + HASH_INTERVAL
         {
             let before = if tick <= self.reported + LONGEST_GAP { on_time } else { 0 };
-            self.state = State::Showing { since, on_time: if punctual { before + 1 } else { 0 } };
+            self.state =
+                ProbationState::Showing { since, on_time: if punctual { before + 1 } else { 0 } };
             self.reported = tick;
         }
     }
@@ -114,9 +115,9 @@ impl Probation {
     pub fn ask(&mut self, tick_length: Duration, now: Duration) -> bool {
         let wait = SHORTEST_WAIT * 2_u32.pow(self.strikes);
         let served = match self.state {
-            State::Playing { .. } => true,
-            State::Waiting { since } => self.strikes == 0 || now >= since + wait,
-            State::Showing { since, on_time } => {
+            ProbationState::Playing { .. } => true,
+            ProbationState::Waiting { since } => self.strikes == 0 || now >= since + wait,
+            ProbationState::Showing { since, on_time } => {
                 now >= since + wait
                     && tick_length * HASH_INTERVAL * on_time >= wait.min(LONGEST_SHOWING)
             }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use kickback_protocol::{Contradicted, EpochReport, Game, ReportWanted, Seat};
 
-use super::{Epochs, Phase};
+use super::{EpochPhase, Epochs};
 use crate::members::Members;
 
 impl<G: Game> Epochs<G> {
@@ -19,7 +19,7 @@ impl<G: Game> Epochs<G> {
         let others = self.peers.iter().filter(|peer| !peer.false_witnesses.contains(&seat));
         let Some(hindmost) = others.map(|peer| peer.inputs.end()).min() else { return };
         let lead = witness.inputs.end().since(hindmost);
-        if self.phase == Phase::Running && lead > self.timing.window.into() {
+        if self.phase == EpochPhase::Running && lead > self.timing.window.into() {
             members.send_to_seat(seat, ReportWanted { from: hindmost });
         }
     }

@@ -8,7 +8,7 @@ use kickback_sim::{EffectKind, Phase, Role, Scene, Team, View};
 
 use super::{
     CameraMode, Rig, Shown,
-    picture::Picture,
+    picture::DrawList,
     reading::{self, level},
 };
 
@@ -76,7 +76,7 @@ pub struct Operator {
 pub fn film(
     mut operator: Local<Operator>,
     mut rig: ResMut<Rig>,
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     window: Single<&Window>,
     time: Res<Time>,

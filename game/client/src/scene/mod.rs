@@ -1,7 +1,7 @@
 //! Turns a [`View`] into a picture. It does not know whether it shows live play, a replay or the
 //! backdrop of a menu.
 //!
-//! On every frame `camera` picks a viewpoint, `art` lists what stands where in a `Picture`, and
+//! On every frame `camera` picks a viewpoint, `art` lists what stands where in a `DrawList`, and
 //! `gpu` draws that. To change how the game looks, read `art` and leave `gpu` alone.
 
 mod art;
@@ -22,7 +22,7 @@ use kickback_protocol::Seat;
 use kickback_sim::{Arena, SEAT_COUNT, View};
 
 pub use art::palette::team_color;
-use picture::Picture;
+use picture::DrawList;
 pub use quality::{Graphics, Quality};
 pub use rig::{CameraMode, Rig};
 
@@ -62,7 +62,7 @@ impl Shown {
 }
 
 fn begin_picture(
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     graphics: Res<Graphics>,
     governor: Res<quality::Governor>,

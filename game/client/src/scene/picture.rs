@@ -64,7 +64,7 @@ pub struct Light {
 
 /// Everything that the renderer draws on this frame.
 #[derive(Resource, ExtractResource, Clone, Default)]
-pub struct Picture {
+pub struct DrawList {
     /// With none, the window is only cleared for the UI.
     pub quality: Option<Quality>,
     pub clip_from_world: Mat4,
@@ -75,7 +75,7 @@ pub struct Picture {
     pub sketch: Model,
 }
 
-impl Picture {
+impl DrawList {
     /// Empties the lists for the next frame.
     pub fn clear(&mut self) {
         self.batches.clear();

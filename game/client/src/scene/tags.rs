@@ -4,7 +4,7 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use kickback_protocol::Seat;
 use kickback_sim::{SEATS, Team};
 
-use super::{CameraMode, Rig, Shown, art::palette, picture::Picture, reading};
+use super::{CameraMode, Rig, Shown, art::palette, picture::DrawList, reading};
 
 /// From the top of a character to its tag, in metres: room for a hat.
 const ABOVE: f32 = 0.5;
@@ -50,7 +50,7 @@ pub fn place(
     mut tags: Query<TagParts>,
     shown: Res<Shown>,
     rig: Res<Rig>,
-    picture: Res<Picture>,
+    picture: Res<DrawList>,
     window: Single<&Window>,
 ) {
     let view =

@@ -9,7 +9,7 @@ use kickback_sim::{
     View, World,
 };
 
-use super::{picture::Picture, *};
+use super::{picture::DrawList, *};
 
 const ORANGE: Seat = SEATS[1];
 const WINDOW: UVec2 = uvec2(1280, 720);
@@ -32,7 +32,7 @@ fn kick_off(arena: Arena) -> View {
     world.view()
 }
 
-fn show<'a>(app: &'a mut App, view: &View, frames: u32) -> &'a Picture {
+fn show<'a>(app: &'a mut App, view: &View, frames: u32) -> &'a DrawList {
     app.world_mut().resource_mut::<Shown>().view = Some(view.clone());
     (0..frames).for_each(|_| app.update());
     app.world().resource()

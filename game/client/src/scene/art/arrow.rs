@@ -8,7 +8,7 @@ use super::{Kept, balls, palette::*};
 use crate::scene::{
     CameraMode, Rig, Shown,
     model::Model,
-    picture::{Layer, Picture},
+    picture::{DrawList, Layer},
     reading,
     shapes::*,
 };
@@ -22,7 +22,7 @@ const DEPTH: f32 = 0.2;
 
 pub fn paint(
     mut kept: Local<Kept<(), [Arc<Model>; 2]>>,
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     rig: Res<Rig>,
 ) {

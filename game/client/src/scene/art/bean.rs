@@ -12,7 +12,7 @@ use kickback_sim::{SEATS, Team};
 use super::{digits::digits, palette::*};
 use crate::scene::{
     model::Model,
-    picture::{Layer, Picture},
+    picture::{DrawList, Layer},
     shapes::*,
 };
 
@@ -77,7 +77,7 @@ impl Beans {
     /// Puts a face on the head at `head`, with its eyes on `watched`.
     pub fn put_face(
         &self,
-        picture: &mut Picture,
+        picture: &mut DrawList,
         head: Affine3A,
         mood: Mood,
         watched: Option<Vec3>,

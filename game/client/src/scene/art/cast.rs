@@ -12,7 +12,7 @@ use super::{
 };
 use crate::scene::{
     Shown,
-    picture::{Layer, Picture},
+    picture::{DrawList, Layer},
     reading::{self, Thing},
 };
 
@@ -63,7 +63,7 @@ pub struct Actor {
 pub fn paint(
     mut kept: Local<Kept<(f32, bool), Beans>>,
     mut actors: Local<[Actor; SEAT_COUNT]>,
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     time: Res<Time>,
 ) {

@@ -8,7 +8,7 @@ use kickback_sim::Team;
 use super::{field, palette::*};
 use crate::scene::{
     model::Model,
-    picture::{Layer, Picture},
+    picture::{DrawList, Layer},
     shapes::*,
 };
 
@@ -39,7 +39,7 @@ impl Goal {
     }
 
     /// Fades when the eye is close behind it, or a keeper would watch the match through a net.
-    pub fn put(&self, picture: &mut Picture) {
+    pub fn put(&self, picture: &mut DrawList) {
         let in_front = (picture.eye.x - self.back.x) * -self.back.x.signum();
         let range = (picture.eye.distance(self.back) / self.mouth).max(in_front / self.mouth * 2.0);
         let whole = f32::inverse_lerp(FADE[0], FADE[1], range).clamp(0.0, 1.0);

@@ -13,7 +13,7 @@ use super::{
 use crate::scene::{
     CameraMode, Rig, Shown,
     model::Model,
-    picture::Picture,
+    picture::DrawList,
     reading::{self, Thing, level},
 };
 
@@ -30,7 +30,7 @@ struct Chalk<'a> {
 }
 
 pub fn paint(
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     rig: Res<Rig>,
     window: Single<&Window>,

@@ -15,7 +15,7 @@ use super::{
 use crate::scene::{
     Shown,
     model::Model,
-    picture::{Layer, Picture},
+    picture::{DrawList, Layer},
     reading,
     shapes::rod,
 };
@@ -29,7 +29,7 @@ const WAIST: f32 = 0.1;
 
 pub fn paint(
     mut kept: Local<Kept<bool, (Beans, Arc<Model>)>>,
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     time: Res<Time>,
 ) {

@@ -24,14 +24,14 @@ use bevy::prelude::*;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
-use super::{Draw, picture::Picture};
+use super::{Draw, picture::DrawList};
 
 /// The systems that fill the picture, once it has its viewpoint.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Paint;
 
 pub fn plugin(app: &mut App) {
-    let drawing = |picture: Res<Picture>| picture.quality.is_some();
+    let drawing = |picture: Res<DrawList>| picture.quality.is_some();
     // Within a layer, near things go first. Soft things lie over those that went before them.
     let painters = (
         arrow::paint,

@@ -8,7 +8,7 @@ use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use super::{Kept, dice, palette::*};
-use crate::scene::{Shown, picture::Picture, reading};
+use crate::scene::{Shown, picture::DrawList, reading};
 
 /// More than this, and the oldest go.
 const MAX_PARTICLES: usize = 700;
@@ -51,7 +51,7 @@ pub struct Particles {
 
 pub fn paint(
     mut kept: Local<Kept<Arc<Scene>, Particles>>,
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     time: Res<Time>,
 ) {
@@ -161,7 +161,7 @@ impl Particle {
         self.age < self.lifetime
     }
 
-    fn draw(&self, picture: &mut Picture) {
+    fn draw(&self, picture: &mut DrawList) {
         let (at, color, done) = (self.position, self.color, self.age / self.lifetime);
         let to_eye = (picture.eye - at).normalize_or(Vec3::Z);
         let (right, up) = to_eye.any_orthonormal_pair();

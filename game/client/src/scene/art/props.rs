@@ -9,7 +9,7 @@ use super::{Kept, balls, cast::Wobble, palette::*};
 use crate::scene::{
     Shown,
     model::Model,
-    picture::{Layer, Picture},
+    picture::{DrawList, Layer},
     reading,
     shapes::*,
 };
@@ -33,7 +33,7 @@ pub struct Props {
 pub fn paint(
     mut kept: Local<Kept<bool, Props>>,
     mut wobble: Local<Wobble>,
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     time: Res<Time>,
 ) {

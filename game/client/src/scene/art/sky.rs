@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::{Kept, dice, island, palette::*};
 use crate::scene::{
     model::{Model, Vertex},
-    picture::{Layer, Picture},
+    picture::{DrawList, Layer},
     reading::level,
     shapes::*,
 };
@@ -24,7 +24,7 @@ pub struct Sky {
     far_things: Arc<Model>,
 }
 
-pub fn paint(mut kept: Local<Kept<bool, Sky>>, mut picture: ResMut<Picture>, time: Res<Time>) {
+pub fn paint(mut kept: Local<Kept<bool, Sky>>, mut picture: ResMut<DrawList>, time: Res<Time>) {
     let plain = picture.is_plain();
     let sky = kept.get(plain, || Sky {
         dome: dome().into(),

@@ -9,7 +9,7 @@ use super::{Kept, dice, field, goals::Goal, island, palette::*, stands};
 use crate::scene::{
     Shown,
     model::Model,
-    picture::{Layer, Light, Picture},
+    picture::{DrawList, Layer, Light},
     reading::{CORNERS, level},
     shapes::*,
 };
@@ -31,7 +31,7 @@ pub struct Stadium {
 
 pub fn paint(
     mut kept: Local<Kept<(Arc<Scene>, bool), Stadium>>,
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     time: Res<Time>,
 ) {

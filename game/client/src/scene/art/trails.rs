@@ -8,7 +8,7 @@ use kickback_sim::{EffectKind, Role, Team};
 use super::palette::*;
 use crate::scene::{
     Shown,
-    picture::Picture,
+    picture::DrawList,
     reading::{self, Thing},
 };
 
@@ -35,7 +35,7 @@ pub struct Trails {
 
 pub fn paint(
     mut trails: Local<Trails>,
-    mut picture: ResMut<Picture>,
+    mut picture: ResMut<DrawList>,
     shown: Res<Shown>,
     time: Res<Time>,
 ) {
@@ -72,7 +72,7 @@ fn extend(points: &mut VecDeque<Point>, thing: &Thing, now: f32) {
 }
 
 /// A band of colour with a white core, both facing the eye and tapering with age.
-fn ribbon(picture: &mut Picture, points: &VecDeque<Point>, radius: f32, color: Color, now: f32) {
+fn ribbon(picture: &mut DrawList, points: &VecDeque<Point>, radius: f32, color: Color, now: f32) {
     let eye = picture.eye;
     for (width, color) in [(0.85, color.to_linear()), (0.3, CHALK.to_linear())] {
         let rung = |(index, point): (usize, &Point)| {

@@ -17,7 +17,7 @@ use bytemuck::{NoUninit, Pod, Zeroable};
 use super::pipelines::Pipelines;
 use crate::scene::{
     model::{Model, Vertex},
-    picture::{Instance, Layer, Picture},
+    picture::{DrawList, Instance, Layer},
 };
 
 /// What is the same for all of a picture: `Uniforms` in `scene.wgsl`.
@@ -80,7 +80,7 @@ impl Buffers {
     }
 
     /// Sends `picture`, and lists the calls that draw it.
-    pub fn send(&mut self, device: &RenderDevice, queue: &RenderQueue, picture: &Picture) {
+    pub fn send(&mut self, device: &RenderDevice, queue: &RenderQueue, picture: &DrawList) {
         let light = picture.light;
         let shadow_size = picture.quality.and_then(|quality| quality.shadow_size());
         let uniforms = Uniforms {

@@ -1,4 +1,4 @@
-//! A small renderer inside Bevy's render app: it draws a [`Picture`], then Bevy's UI on top.
+//! A small renderer inside Bevy's render app: it draws a [`DrawList`], then Bevy's UI on top.
 //!
 //! `bevy_pbr` would outgrow the web download and crawl without a graphics card. There, each pass
 //! over the whole window costs about as much as the scene. So the camera runs this schedule in
@@ -29,17 +29,17 @@ use bevy::{
     ui_render::{TransparentUi, UiCameraView},
 };
 
-use super::picture::{Layer, Picture};
+use super::picture::{DrawList, Layer};
 use buffers::Buffers;
 use pipelines::Pipelines;
 use targets::Targets;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Picture>().add_systems(Startup, spawn_camera);
+    app.init_resource::<DrawList>().add_systems(Startup, spawn_camera);
     if app.get_sub_app(RenderApp).is_none() {
         return;
     }
-    app.add_plugins(ExtractResourcePlugin::<Picture>::default());
+    app.add_plugins(ExtractResourcePlugin::<DrawList>::default());
     app.sub_app_mut(RenderApp)
         // This runs again when a lost device is replaced.
         .add_systems(RenderStartup, |mut commands: Commands| commands.insert_resource(Gpu(None)))
@@ -79,7 +79,7 @@ fn aim_ui_at_window(
 fn prepare(
     mut gpu: ResMut<Gpu>,
     camera: Single<(&ViewTarget, &ExtractedCamera)>,
-    picture: Res<Picture>,
+    picture: Res<DrawList>,
     device: Res<RenderDevice>,
     queue: Res<RenderQueue>,
 ) {
