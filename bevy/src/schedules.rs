@@ -24,6 +24,7 @@ pub(crate) fn install<G: BevyGame>(app: &mut App) {
         .init_resource::<Hashed>()
         .insert_resource(RollbackFrameRate(G::TICKS_PER_SECOND as usize))
         .add_plugins((SnapshotPlugin, GgrsTimePlugin))
+        .add_systems(AdvanceWorld, despawn_confirmed.in_set(AdvanceWorldSystems::First))
         .add_systems(AdvanceWorld, run_rules.in_set(AdvanceWorldSystems::Main))
         .edit_schedule(GgrsSchedule, |schedule| {
             // Systems without an order between them could run in another one on another machine.
@@ -43,6 +44,18 @@ pub(crate) fn install<G: BevyGame>(app: &mut App) {
 
 fn run_rules(world: &mut World) {
     world.run_schedule(GgrsSchedule);
+}
+
+/// Ends the entities that `despawn_rollback` has kept, once no load can bring them back. bevy_ggrs
+/// would do so next, but with a warning for each child that has already gone with its parent.
+fn despawn_confirmed(
+    mut commands: Commands,
+    confirmed: Res<ConfirmedFrameCount>,
+    kept: Query<(Entity, &RollbackDespawned)>,
+) {
+    for (entity, _) in kept.iter().filter(|(_, despawned)| **despawned <= *confirmed) {
+        commands.entity(entity).try_despawn();
+    }
 }
 
 /// A world with the rules and nothing else, before any match.
