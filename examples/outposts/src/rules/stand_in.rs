@@ -5,10 +5,12 @@ use kickback_netcode::Seat;
 
 use super::{Order, Outpost, SPEED};
 
-/// The ticks between two of its orders.
-const THINKING_TICKS: i32 = 50;
+/// The ticks between two of its orders. A person can keep up with this.
+const THINKING_TICKS: i32 = 80;
 /// It would march this much further to fight one defender fewer.
 const DISTANCE_PER_DEFENDER: i32 = 8;
+/// And this much further for an outpost that nobody holds, so that nobody is out after one order.
+const DISTANCE_FOR_PEACE: i32 = 300;
 
 /// Its strongest garrison attacks the easiest outpost, once it can win or has stopped growing.
 pub(super) fn order(seat: Seat, frame: i32, outposts: &Query<&Outpost>) -> Option<Order> {
@@ -18,7 +20,9 @@ pub(super) fn order(seat: Seat, frame: i32, outposts: &Query<&Outpost>) -> Optio
     let is_own = |outpost: &&Outpost| outpost.owner == Some(seat);
     let source = outposts.iter().filter(is_own).max_by_key(|own| (own.units, own.id))?;
     let target = outposts.iter().filter(|outpost| !is_own(outpost)).min_by_key(|other| {
-        (source.at.distance(other.at) + DISTANCE_PER_DEFENDER * other.units as i32, other.id)
+        let defence = DISTANCE_PER_DEFENDER * other.units as i32;
+        let reluctance = other.owner.map_or(0, |_| DISTANCE_FOR_PEACE);
+        (source.at.distance(other.at) + defence + reluctance, other.id)
     })?;
 
     let march_ticks = source.at.distance(target.at) / SPEED;
