@@ -52,7 +52,7 @@ const [random] = crypto.getRandomValues(new Uint32Array(1));
 document.querySelector("#room").href = link(random.toString(36).padStart(7, "0").toUpperCase());
 addEventListener("error", fail);
 try {
-  await init();
+  await init({ module_or_path: new URL("./game.wasm", import.meta.url) });
   const address = query.has("offline") ? undefined : location.href;
   play(new Page(address, query.get("room"), query.get("mode"), query.has("spectate")));
 } catch (error) {
