@@ -54,7 +54,7 @@ impl Page {
         });
         let (picture, hud) = net::frame(&self.connection, Controls { hidden, ..controls });
         draw(&mut self.canvas, picture.as_ref(), &hud);
-        Clamped(self.canvas.rgba().to_vec())
+        Clamped(self.canvas.pixels().as_flattened().to_vec())
     }
 
     /// The page is closing.

@@ -25,8 +25,7 @@ pub fn run(connection: &Connection<Sumo>) -> Result<(), Box<dyn Error>> {
     while window.is_open() && !window.is_key_down(Key::Escape) {
         let (picture, hud) = net::frame(connection, controls(&window));
         draw(&mut canvas, picture.as_ref(), &hud);
-        let (pixels, _) = canvas.rgba().as_chunks();
-        let packed = pixels.iter().map(|&[r, g, b, _]| u32::from_be_bytes([0, r, g, b]));
+        let packed = canvas.pixels().iter().map(|&[r, g, b, _]| u32::from_be_bytes([0, r, g, b]));
         window.update_with_buffer(&Vec::from_iter(packed), SIZE, SIZE)?;
     }
     Ok(())

@@ -30,7 +30,7 @@ const BODY: f32 = RADIUS as f32 / UNITS;
 const LINE_LETTERS: usize = 60;
 
 pub fn draw(canvas: &mut Canvas, picture: Option<&Picture<Sumo>>, hud: &Hud) {
-    canvas.clear(BACKGROUND);
+    canvas.stripe(0.0, SIZE as f32, BACKGROUND);
     let full_ring = Sumo::default().ring() as f32 / UNITS;
     canvas.disc(MIDDLE, full_ring, PIT);
     if let Some(picture) = picture {
