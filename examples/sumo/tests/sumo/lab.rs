@@ -13,7 +13,6 @@ const SECOND: Duration = Duration::from_secs(1);
 #[test]
 fn players_agree_through_chaos() {
     let endings = Vec::from_iter((0..12).map(|seed| Chaos::<Sumo>::new(seed).run()));
-    println!("{endings:?}");
     // Random players soon fall, and a match that ends early gets fewer of the checks.
     assert!(endings.contains(&Ending::Playing), "{endings:?}");
 }

@@ -45,9 +45,10 @@ impl Game for Coins {
         for event in &step.events {
             let Some(seat) = event.seat() else { continue };
             let runner = &mut self.runners[seat.index()];
+            let new = Runner { place: [40 + 100 * i32::from(seat.0), 0], ..Runner::default() };
             match event {
-                Event::SeatTaken(_) => runner.get_or_insert_default().absent = false,
-                Event::SeatAbsent(..) => runner.get_or_insert_default().absent = true,
+                Event::SeatTaken(_) => runner.get_or_insert(new).absent = false,
+                Event::SeatAbsent(..) => runner.get_or_insert(new).absent = true,
                 _ => *runner = None,
             }
         }
