@@ -29,6 +29,9 @@ pub enum Failure {
     /// A message about the match contradicts itself.
     #[error("The server sent a match log that makes no sense.")]
     BadLog,
+    /// [`Game::accept`](crate::Game::accept) refuses or changes the settings of a match that has started.
+    #[error("The room has started a match with settings that this game does not accept.")]
+    BadSettings,
 }
 
 impl Failure {

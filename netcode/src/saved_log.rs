@@ -121,8 +121,7 @@ impl<G: Game> SavedLog<G> {
         let file: FileV1<G> = serde_json::from_slice(bytes).map_err(damaged)?;
         let mut log = Log::default();
         for chunk in &file.chunks {
-            let fits = chunk.from == log.end() && chunk.to.since(chunk.from) <= MAX_CHUNK_TICKS;
-            let steps = fits.then(|| chunk.steps()).flatten();
+            let steps = chunk.steps().filter(|_| chunk.from == log.end());
             for step in steps.ok_or_else(|| damaged("a chunk does not follow the one before"))? {
                 log.push(&step);
             }

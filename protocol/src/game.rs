@@ -47,7 +47,8 @@ pub trait Game: State + Sized {
     /// Changes whenever the rules do. Players share a room only if theirs are equal. See
     /// [`fingerprint`](crate::fingerprint).
     const FINGERPRINT: Hex64;
-    /// Steps in a second, from 20 to 120. A lockstep frame is two of them.
+    /// Steps in a second, from 20 to 60. A lockstep frame is two of them. For finer physics, take
+    /// several substeps in each.
     const TICKS_PER_SECOND: u32 = 60;
     /// The most players, from 2 to [`MAX_SEATS`]. Rollback takes [`MAX_ROLLBACK_SEATS`] of them.
     const SEATS: usize = 8;
@@ -86,7 +87,7 @@ pub trait Game: State + Sized {
     }
 
     /// Checks settings that came from a stranger. It returns them as they will be used, or a
-    /// sentence that says what is wrong.
+    /// sentence that says what is wrong. What it returns must pass it again unchanged.
     fn accept(settings: Self::Settings) -> Result<Self::Settings, String> {
         Ok(settings)
     }
@@ -115,12 +116,12 @@ pub trait Game: State + Sized {
 ///
 /// ```
 /// # use {kickback_protocol::GameExt, kickback_toy::Toy};
-/// assert_eq!(Toy::<120, 64, 3600>::MAX_TICK.0, 432_000);
+/// assert_eq!(Toy::<60, 64, 3600>::MAX_TICK.0, 216_000);
 /// ```
 ///
 /// ```compile_fail,E0080
 /// # use {kickback_protocol::GameExt, kickback_toy::Toy};
-/// assert_eq!(Toy::<120, 65, 3600>::MAX_TICK.0, 432_000);
+/// assert_eq!(Toy::<60, 65, 3600>::MAX_TICK.0, 216_000);
 /// ```
 pub trait GameExt: Game {
     /// The length of a tick.
@@ -170,7 +171,7 @@ impl<G: Game> GameExt for G {}
 const fn check_limits<G: Game>() {
     assert!(matches!(G::SEATS, 2..=MAX_SEATS), "a game has 2 to 64 SEATS");
     assert!(G::TEAMS.len() <= G::SEATS, "a game cannot have more TEAMS than SEATS");
-    assert!(matches!(G::TICKS_PER_SECOND, 20..=120), "a game has 20 to 120 TICKS_PER_SECOND");
+    assert!(matches!(G::TICKS_PER_SECOND, 20..=60), "a game has 20 to 60 TICKS_PER_SECOND");
     let seconds = G::LONGEST_MATCH.as_secs();
     assert!(
         seconds >= 1 && seconds <= MAX_MATCH.as_secs(),

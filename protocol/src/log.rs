@@ -83,10 +83,11 @@ pub struct LogChunk<G: Game> {
 }
 
 impl<G: Game> LogChunk<G> {
-    /// The entry for each tick from `from` to `to`, or `None` if the chunk is not well formed.
+    /// The entry for each tick from `from` to `to`, or `None` if the chunk is too long or not well formed.
     pub fn steps(&self) -> Option<Vec<Step<G>>> {
         let ordered = self.events.is_sorted_by_key(|event| event.0);
-        if self.from > self.to || self.to > G::MAX_TICK || !ordered || self.check_seats().is_err() {
+        let bounded = (self.from..=G::MAX_TICK.min(self.from + MAX_CHUNK_TICKS)).contains(&self.to);
+        if !bounded || !ordered || self.check_seats().is_err() {
             return None;
         }
         let tracks = vec![Track::starting_at(self.from); G::SEATS];

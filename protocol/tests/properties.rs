@@ -173,6 +173,18 @@ fn a_packet_with_more_changes_than_fit_carries_the_first_of_them() {
     Packet::fit(&mut inputs);
     assert!(inputs.from == Tick(0) && inputs.end().0 >= Packet::<Toy>::MAX_TICKS);
     let (epoch, seal) = ([255; 3], Seal([255; 4]));
-    let packet = Packet { epoch, hears_direct: true, depth: -1, ack: Tick(432_000), inputs, seal };
+    let packet = Packet { epoch, hears_direct: true, depth: -1, ack: Tick(216_000), inputs, seal };
     assert_eq!(Packet::decode(&packet.encode()), Some(packet));
+}
+
+#[test]
+fn a_short_message_cannot_ask_for_a_whole_match_of_steps() {
+    let empty = |ticks| LogChunk::<Toy> {
+        from: Tick(5),
+        to: Tick(5) + ticks,
+        inputs: vec![],
+        events: vec![],
+    };
+    assert_eq!(empty(MAX_CHUNK_TICKS).steps().unwrap().len(), 1200);
+    assert_eq!(empty(MAX_CHUNK_TICKS + 1).steps(), None);
 }

@@ -3,9 +3,10 @@
 use std::{io, net, net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::Router;
-use kickback_protocol::{Game, RoomOptions};
+use kickback_protocol::{Game, GameStart, Hex64, Mode, RoomOptions};
 use kickback_relay::RoomConfig;
 use kickback_signaling::{Hub, stun};
+use serde::{Serialize, de::DeserializeOwned};
 use tokio::{
     net::{TcpListener, UdpSocket},
     task::JoinSet,
@@ -150,9 +151,24 @@ pub(crate) fn entropy() -> [u8; 32] {
 
 /// Finds at the start what would otherwise fail a room, when its first JSON client comes.
 fn check_settings<G: Game>() -> io::Result<()> {
-    let cause = "the game's Settings must be `()` or a struct with named fields";
-    let options = serde_json::to_vec(&RoomOptions::<G>::default());
-    options.map(drop).map_err(|error| io::Error::other(format!("{cause}: {error}")))
+    fn survives<T: Serialize + DeserializeOwned>(message: T) -> serde_json::Result<T> {
+        serde_json::from_slice(&serde_json::to_vec(&message)?)
+    }
+    let start = GameStart::<G> {
+        match_id: Hex64(0),
+        player_id: None,
+        token: None,
+        mode: Mode::default(),
+        strict: false,
+        settings: G::Settings::default(),
+        seed: 0,
+        log_end: None,
+        round: 0,
+    };
+    let cause =
+        "the game's Settings must be `()`, or a struct whose fields are not named as a room's are";
+    let checked = survives(RoomOptions::<G>::default()).and(survives(start));
+    checked.map(drop).map_err(|error| io::Error::other(format!("{cause}: {error}")))
 }
 
 fn open_ports(config: &Config) -> io::Result<(net::TcpListener, Option<net::UdpSocket>)> {
@@ -179,4 +195,53 @@ fn open_ports(config: &Config) -> io::Result<(net::TcpListener, Option<net::UdpS
 fn cannot(what: &str, address: SocketAddr, flag: &str, error: io::Error) -> io::Error {
     let message = format!("cannot {what} on {address}: {error}. Choose another with {flag}.");
     io::Error::new(error.kind(), message)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::marker::PhantomData;
+
+    use kickback_protocol::{Data, Step};
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[derive(Clone, Serialize)]
+    struct With<S>(PhantomData<S>);
+
+    impl<S: Data> Game for With<S> {
+        type Settings = S;
+        type Input = ();
+        type Score = ();
+        type StandIn = ();
+        const NAME: &str = "with";
+        const FINGERPRINT: Hex64 = Hex64(0);
+
+        fn new(_: &S, _: u64) -> Self {
+            With(PhantomData)
+        }
+
+        fn step(&mut self, _: &Step<Self>) {}
+
+        fn score(&self) {}
+
+        fn is_over(&self) -> bool {
+            false
+        }
+    }
+
+    #[test]
+    fn settings_that_json_cannot_carry_stop_the_server_at_its_start() {
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        struct Sound {
+            rounds: u8,
+        }
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        struct Clashing {
+            round: u8,
+        }
+        assert!(check_settings::<With<()>>().is_ok() && check_settings::<With<Sound>>().is_ok());
+        assert!(check_settings::<With<u8>>().is_err());
+        assert!(check_settings::<With<Clashing>>().unwrap_err().to_string().contains("`round`"));
+    }
 }

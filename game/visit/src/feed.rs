@@ -56,6 +56,8 @@ pub enum Record {
 pub struct Feed {
     /// The arena that was asked of quick match, until the match starts.
     wished_arena: Option<Arena>,
+    /// Without ticks there is no replay, so nobody would take the other records.
+    lacks_ticks: bool,
     presenter: Presenter,
     news: VecDeque<News>,
     records: Vec<Record>,
@@ -67,7 +69,7 @@ impl Feed {
     /// For a client that has not connected yet.
     pub fn new(client: &Client) -> Feed {
         let wished_arena = client.code().is_none().then(|| client.options().settings.arena);
-        Feed { wished_arena, ..Feed::default() }
+        Feed { wished_arena, lacks_ticks: !client.request().tick_events, ..Feed::default() }
     }
 
     /// Takes all of the client's events.
@@ -103,6 +105,9 @@ impl Feed {
                 self.records.push(Record::Desync { tick, log, views });
             }
             ClientEvent::MatchEnded(result) => self.records.push(Record::End(result)),
+        }
+        if self.lacks_ticks {
+            self.records.clear();
         }
     }
 

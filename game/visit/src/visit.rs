@@ -81,7 +81,7 @@ impl Visit {
         lock(&self.feed).take_news()
     }
 
-    /// What a replay needs since the last call. It has ticks only if the request asked for them.
+    /// What a replay needs since the last call. It takes a request with `tick_events`.
     pub fn take_records(&self) -> Vec<Record> {
         self.with(|client| {
             let mut feed = lock(&self.feed);

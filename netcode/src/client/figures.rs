@@ -1,10 +1,13 @@
 //! A client's report and live figures.
 
-use kickback_protocol::{Game, GameExt};
+use kickback_protocol::{Game, GameExt, Tick};
 
 use super::Client;
 use crate::{
-    Path, PeerStats, Report, Stats, play::LocalMatch, report::REPORT_INTERVAL, transport::Uplink,
+    Path, PeerStats, Report, Stats,
+    play::{LocalMatch, TickSource},
+    report::REPORT_INTERVAL,
+    transport::Uplink,
 };
 
 impl<G: Game> Client<G> {
@@ -45,6 +48,15 @@ impl<G: Game> Client<G> {
             links: G::seats().filter_map(|seat| links.path(seat)).collect(),
             packets_dropped: links.dropped,
             ..report
+        }
+    }
+
+    /// The last confirmed tick, without those of a session that has ended before the room logged them.
+    pub(crate) fn standing_tick(&self) -> Tick {
+        let Some(current @ LocalMatch { timeline, .. }) = &self.current else { return Tick(0) };
+        match current.source {
+            TickSource::Log => timeline.tick().min(timeline.logged),
+            _ => timeline.tick(),
         }
     }
 

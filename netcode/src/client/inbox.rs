@@ -114,9 +114,11 @@ impl<G: Game> Client<G> {
         if start.log_end.is_none() {
             self.waiting_since = Some(now);
         }
-        let Ok(settings) = G::accept(start.settings.clone()) else {
-            return self.fail(Failure::BadLog);
-        };
+        // The referee simulates these very settings, so they must not be adjusted here.
+        let settings = start.settings.clone();
+        if G::accept(settings.clone()).as_ref() != Ok(&settings) {
+            return self.fail(Failure::BadSettings);
+        }
         if let Some(last) = &self.current {
             self.probes.cost_us = last.timeline.stepper.probes.cost_us;
         }

@@ -234,6 +234,11 @@ impl<G: Game> Client<G> {
         matches!(self.standing, Standing::InRoom | Standing::Meeting { until: Some(_), .. })
     }
 
+    /// What it asks of the server.
+    pub fn request(&self) -> &Request<G> {
+        &self.request
+    }
+
     /// The room's code, once it is known.
     pub fn code(&self) -> Option<&RoomCode> {
         self.room.as_ref()

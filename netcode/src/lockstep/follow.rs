@@ -52,9 +52,6 @@ impl<G: Game> LocalMatch<G> {
     }
 
     pub fn chunk(&mut self, chunk: &LogChunk<G>, uplink: &mut Uplink<G>, now: Duration) -> bool {
-        if chunk.to.since(chunk.from) > MAX_CHUNK_TICKS {
-            return false;
-        }
         let Some(steps) = chunk.steps() else { return false };
         let had = self.timeline.logged;
         if self.merge(chunk.from, &steps, now) {

@@ -2,6 +2,7 @@
 //!
 //! It goes through the same saves, loads and steps as a match. So it finds state that a snapshot
 //! leaves out, and rules that read a clock, an outside random number or the order of a `HashMap`.
+//! [`random`], [`scripted`] and [`recorded`] also step a second game, which finds those in `new`.
 //! It runs on one machine, and cannot find arithmetic that differs on another.
 
 use std::collections::VecDeque;
@@ -96,6 +97,14 @@ pub struct Mismatch {
     pub differs: String,
 }
 
+impl Mismatch {
+    fn between(tick: Tick, first: &StoredFields, second: &impl Game) -> Mismatch {
+        let differs = first.difference(&StoredFields::of(&second.fields()));
+        let unnamed = || "something that is in the hash, but not in `fields`".into();
+        Mismatch { tick, differs: differs.unwrap_or_else(unnamed) }
+    }
+}
+
 /// A tick as it was when it was first simulated.
 struct FirstRun<G: Game> {
     tick: Tick,
@@ -115,6 +124,8 @@ pub struct SyncTest<G: Game> {
     /// The ticks that a rollback can still reach, oldest first.
     first_runs: VecDeque<FirstRun<G>>,
     rollbacks: u32,
+    /// A game that was made apart and never rolls back, as another player's would be.
+    twin: Option<Simulation<G>>,
 }
 
 impl<G: Game> SyncTest<G> {
@@ -137,11 +148,17 @@ impl<G: Game> SyncTest<G> {
             distance,
             first_runs: VecDeque::new(),
             rollbacks: 0,
+            twin: None,
         }
     }
 
     fn of(settings: &G::Settings, seed: u64) -> Self {
-        SyncTest::new(Simulation::new(G::new(settings, seed)), DISTANCE)
+        let [simulation, twin] = [(); 2].map(|()| Simulation::new(G::new(settings, seed)));
+        assert!(
+            !simulation.game.is_over(),
+            "the game is over at tick 0, so it would never be stepped"
+        );
+        SyncTest { twin: Some(twin), ..SyncTest::new(simulation, DISTANCE) }
     }
 
     /// Rolls back, checks each tick on the way forward again, and then simulates `step`. After a
@@ -173,7 +190,17 @@ impl<G: Game> SyncTest<G> {
         }
         self.snapshots.prune();
         self.first_runs.retain(|first| first.tick + self.distance > self.snapshots.head);
-        Ok(())
+
+        let (Some(twin), game) = (&mut self.twin, &self.stepper.simulation.game) else {
+            return Ok(());
+        };
+        twin.step(&step);
+        match twin.game.hash() == game.hash() {
+            true => Ok(()),
+            false => {
+                Err(Mismatch::between(twin.tick(), &StoredFields::of(&game.fields()), &twin.game))
+            }
+        }
     }
 
     /// The game at the newest tick.
@@ -193,19 +220,15 @@ impl<G: Game> SyncTest<G> {
         self.snapshots.advance(Step { inputs, events }, &mut self.stepper);
 
         let game = &self.stepper.simulation.game;
-        let (hash, fields) = (game.hash(), || StoredFields::of(&game.fields()));
+        let hash = game.hash();
         match first {
             None => {
-                let events = new_events.to_vec();
-                self.first_runs.push_back(FirstRun { tick, events, hash, fields: fields() });
+                let (events, fields) = (new_events.to_vec(), StoredFields::of(&game.fields()));
+                self.first_runs.push_back(FirstRun { tick, events, hash, fields });
                 Ok(())
             }
             Some(first) if first.hash == hash => Ok(()),
-            Some(first) => {
-                let unnamed = || "something that is in the hash, but not in `fields`".into();
-                let differs = first.fields.difference(&fields()).unwrap_or_else(unnamed);
-                Err(Mismatch { tick, differs })
-            }
+            Some(first) => Err(Mismatch::between(tick, &first.fields, game)),
         }
     }
 }

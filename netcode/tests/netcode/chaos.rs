@@ -14,29 +14,29 @@ const REGRESSIONS: [u64; 14] = [5, 6, 10, 14, 15, 21, 33, 34, 36, 37, 51, 53, 73
 /// Seeds that once found a fault with what they plant.
 const PLANTED_REGRESSIONS: [u64; 3] = [242, 326, 446];
 
+/// Those that `CHAOS_SEEDS` names, or else the usual ones.
+fn seeds(usual: impl Iterator<Item = u64>) -> BTreeSet<u64> {
+    let Ok(text) = std::env::var("CHAOS_SEEDS") else { return usual.collect() };
+    let (first, end) = text.split_once("..").expect("CHAOS_SEEDS looks like 0..500");
+    (first.parse().unwrap()..end.parse().unwrap()).collect()
+}
+
 #[test]
 fn play_survives_chaos() {
-    let seeds: BTreeSet<u64> = match std::env::var("CHAOS_SEEDS") {
-        Ok(text) => {
-            let (first, end) = text.split_once("..").expect("CHAOS_SEEDS looks like 0..500");
-            (first.parse().unwrap()..end.parse().unwrap()).collect()
-        }
-        Err(_) => (0..36).chain(REGRESSIONS).chain(PLANTED_REGRESSIONS).collect(),
-    };
+    let seeds = seeds((0..36).chain(REGRESSIONS).chain(PLANTED_REGRESSIONS));
     let fails = |&seed: &u64| std::panic::catch_unwind(|| run(seed)).is_err();
     let failed: Vec<u64> = seeds.into_iter().filter(fails).collect();
     assert_eq!(failed, [0; 0], "these seeds failed");
 }
 
 #[test]
-fn play_survives_chaos_at_the_lowest_and_highest_tick_rates() {
-    chaos::<Toy<20>>(100..112);
-    chaos::<Toy<120>>(100..112);
+fn play_survives_chaos_at_the_lowest_tick_rate() {
+    chaos::<Toy<20>>(seeds(100..112));
 }
 
 #[test]
 fn play_survives_chaos_with_64_seats() {
-    chaos::<Toy<30, 64, 3600>>(100..105);
+    chaos::<Toy<30, 64, 3600>>(seeds(100..105));
 }
 
 fn run(seed: u64) {

@@ -25,6 +25,12 @@ enum Order {
     Fire(u8),
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Map {
+    /// A second bug, in `new`.
+    remembers_games: bool,
+}
+
 /// Its bug shows only when a player fires from behind a shield.
 #[derive(Clone, Debug, Default, Serialize)]
 struct Siege {
@@ -40,7 +46,7 @@ struct Tower {
 }
 
 impl Game for Siege {
-    type Settings = ();
+    type Settings = Map;
     type Input = Orders;
     type Score = ();
     type StandIn = ();
@@ -48,8 +54,13 @@ impl Game for Siege {
     const FINGERPRINT: Hex64 = Hex64(1);
     const SEATS: usize = 2;
 
-    fn new(_: &(), _: u64) -> Siege {
-        Siege::default()
+    fn new(map: &Map, _: u64) -> Siege {
+        static GAMES: AtomicU32 = AtomicU32::new(0);
+        let mut siege = Siege::default();
+        if map.remembers_games {
+            siege.towers[0].heat = GAMES.fetch_add(1, Ordering::Relaxed);
+        }
+        siege
     }
 
     fn step(&mut self, step: &Step<Siege>) {
@@ -73,15 +84,15 @@ impl Game for Siege {
 fn a_script_finds_the_tick_and_the_field() {
     let fire = Orders { shielding: true, order: Some(Order::Fire(0)) };
     let script = |tick, _, _: &Siege| if tick == Tick(50) { fire } else { Orders::default() };
-    let mismatch = synctest::scripted(&(), 1, 100, script).unwrap_err();
+    let mismatch = synctest::scripted(&Map::default(), 1, 100, script).unwrap_err();
     assert_eq!((mismatch.tick, &*mismatch.differs), (Tick(51), "towers[1].heat: 0 against 1"));
-    assert!(synctest::scripted(&(), 1, 50, script).is_ok());
+    assert!(synctest::scripted(&Map::default(), 1, 50, script).is_ok());
 }
 
 #[test]
 fn random_inputs_reach_a_rule_that_takes_two_things_at_once() {
     for seed in 0..10 {
-        let mismatch = synctest::random::<Siege>(&(), seed, 10_000).unwrap_err();
+        let mismatch = synctest::random::<Siege>(&Map::default(), seed, 10_000).unwrap_err();
         assert!(mismatch.differs.starts_with("towers[1].heat"), "{mismatch}");
     }
 }
@@ -102,4 +113,10 @@ fn a_sound_game_passes_and_is_really_played() {
         |_, seat: Seat, _: &Toy| if seat == Seat(1) { Input::KICK } else { Input::NEUTRAL };
     assert_eq!(synctest::scripted(&Settings::default(), 1, 280, script).unwrap().score(), [0, 10]);
     assert_ne!(synctest::random::<Toy>(&Settings::default(), 1, 2000).unwrap().score(), [0, 0]);
+}
+
+#[test]
+fn a_game_that_starts_differently_each_time_is_found() {
+    let mismatch = synctest::random::<Siege>(&Map { remembers_games: true }, 1, 100).unwrap_err();
+    assert_eq!((mismatch.tick, &*mismatch.differs), (Tick(1), "towers[0].heat: 0 against 1"));
 }

@@ -104,7 +104,10 @@ impl<G: Game> Ballots<G> {
 
     /// Takes the seat's claims out of the open ballots. It may report those ticks again.
     pub fn withdraw(&mut self, seat: Seat) {
-        self.latest[seat.index()] = Tick(0);
+        // Rollback asks this for each seat without a peer, after every message.
+        if std::mem::take(&mut self.latest[seat.index()]) == Tick(0) {
+            return;
+        }
         self.open.retain(|_, ballot| {
             ballot.claims.retain(|claim| claim.seat != seat);
             !ballot.claims.is_empty()

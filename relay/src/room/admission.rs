@@ -179,7 +179,8 @@ impl<G: Game> Room<G> {
             mode: shared(first.mode, second.mode),
             strict: shared(first.strict, second.strict),
             bots: first.bots,
-            settings: G::compromise(&first.settings, &second.settings),
+            settings: G::accept(G::compromise(&first.settings, &second.settings))
+                .unwrap_or_else(|_| first.settings.clone()),
         };
     }
 

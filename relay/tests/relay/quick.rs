@@ -133,3 +133,17 @@ fn a_quick_match_has_only_the_options_that_both_ask_for() {
         assert_eq!(start.seed == 5, shared);
     }
 }
+
+#[test]
+fn a_quick_matchs_compromise_is_one_that_the_game_accepts() {
+    let mut driver = Driver::new(RoomCode::generate_quick(5));
+    let [first, _] = [1, 2].map(|seconds| {
+        let options = RoomOptions { settings: Settings { seconds }, ..Default::default() };
+        driver.join(MatchmakingRequest { options, ..Default::default() })
+    });
+    let start = driver.take(first).into_iter().find_map(|message| match message {
+        ServerMessage::GameStart(start) => Some(start),
+        _ => None,
+    });
+    assert_eq!(start.unwrap().settings, Settings { seconds: 1 });
+}

@@ -172,6 +172,15 @@ impl<const RATE: u32, const SEATS: usize, const SECONDS: u64> Game for Toy<RATE,
         }
     }
 
+    /// Only what both ask for. Of two short matches that is nothing, which `accept` refuses.
+    fn compromise(first: &Settings, second: &Settings) -> Settings {
+        match first.seconds.max(second.seconds) {
+            _ if first == second => *first,
+            ..10 => Settings { seconds: 0 },
+            _ => Settings::default(),
+        }
+    }
+
     fn clock(&self) -> u32 {
         self.clock
     }

@@ -15,12 +15,13 @@ impl<G: Game> Storm<G> {
             .collect();
         let before = self.lab.log().end();
         self.lab.run(secs(3));
+        self.check_verdicts();
+        G::seats().for_each(|seat| self.check_presses(seat));
         if !self.lab.server.room().census().playing {
             self.lab.run_to_the_true_result(living[0]);
             self.lab.assert_agree(living);
             return Ending::Over;
         }
-        self.check_verdicts();
         let lab = &self.lab;
         let equivocated = self.plants.contains(&Some(Plant::Equivocation));
         let nearly_all = 3 * G::TICKS_PER_SECOND * 8 / 9;
@@ -48,7 +49,6 @@ impl<G: Game> Storm<G> {
                 );
             }
         }
-        G::seats().for_each(|seat| self.check_presses(seat));
         Ending::Playing
     }
 
@@ -87,7 +87,8 @@ impl<G: Game> Storm<G> {
             let expected = alike().filter(counts).count()..=alike().count();
             assert!(
                 expected.contains(&times),
-                "seat {seat} has {input:?} in the log {times} times, not {expected:?}: {}",
+                "seat {seat} has {input:?} in the log {times} times, not {expected:?}, from {:?}: {}",
+                Vec::from_iter(alike().map(|press| (press.peer, press.tick))),
                 lab.describe()
             );
         }

@@ -69,7 +69,7 @@ impl<G: Game> ChaosInputs<G> for RandomInputs<G> {
 pub enum Ending {
     /// The match was still running, and everything was checked.
     Playing,
-    /// The game ended it earlier, so only the result and the hashes were.
+    /// The game ended it earlier, so its result was checked in place of everyone being back.
     Over,
 }
 
@@ -259,7 +259,7 @@ impl<G: Game> Storm<G> {
                 input = G::with_press(input, self.plan.inputs.press(&mut self.random));
             }
             if G::has_press(input) {
-                let (live, tick) = (peer.client.is_live(), peer.tick().min(logged));
+                let (live, tick) = (peer.client.is_live(), peer.client.standing_tick().min(logged));
                 self.presses.push(Press { input, peer: index, live, seat, tick });
             }
             peer.client.input(G::with_press(held, input));
