@@ -3,23 +3,31 @@
 import init, { Page } from "./game.js";
 
 const query = new URLSearchParams(location.search);
-const canvas = document.querySelector("canvas");
-const context = canvas.getContext("2d");
+const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+/** @type {Set<string>} */
 const keys = new Set();
 
-/** A link to this page that keeps its server and mode. */
-function link(room) {
+/**
+ * Points a link at this page, with its server and mode.
+ * @param {string} id
+ * @param {string} [room]
+ */
+function link(id, room) {
   const kept = [...query].filter(([name]) => name === "server" || name === "mode");
   const folder = location.pathname.replace(/r\/[^/]*$/, "");
-  return `${folder}?${new URLSearchParams(room ? [...kept, ["room", room]] : kept)}`;
+  const search = new URLSearchParams(room ? [...kept, ["room", room]] : kept);
+  document.getElementById(id)?.setAttribute("href", `${folder}?${search}`);
 }
 
+/** @param {{ message: string }} error */
 function fail(error) {
-  const failure = document.querySelector("#failure");
+  const failure = /** @type {HTMLElement} */ (document.querySelector("#failure"));
   failure.textContent = `The game has stopped: ${error.message}`;
   failure.hidden = false;
 }
 
+/** @param {Page} page */
 function play(page) {
   const frame = () => {
     const pixels = page.frame([...keys], document.hidden);
@@ -43,18 +51,18 @@ function play(page) {
   addEventListener("pagehide", () => page.leave());
   // The back button can bring back a page that has left.
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-  window.kickback = { status: () => JSON.parse(page.report()) };
+  Object.assign(window, { kickback: { status: () => JSON.parse(page.report()) } });
   animate();
 }
 
-document.querySelector("#quick").href = link();
-const [random] = crypto.getRandomValues(new Uint32Array(1));
-document.querySelector("#room").href = link(random.toString(36).padStart(7, "0").toUpperCase());
+link("quick");
+const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
+link("room", random.toString(36).padStart(7, "0").toUpperCase());
 addEventListener("error", fail);
 try {
   await init({ module_or_path: new URL("./game.wasm", import.meta.url) });
   const address = query.has("offline") ? undefined : location.href;
   play(new Page(address, query.get("room"), query.get("mode"), query.has("spectate")));
 } catch (error) {
-  fail(error);
+  fail(/** @type {Error} */ (error));
 }

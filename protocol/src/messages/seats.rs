@@ -1,4 +1,4 @@
-//! Refuses a message that names a seat or a team which the game does not have, so that whoever
+//! Refuses a message that names a seat, a team or an event which the game does not have, so that whoever
 //! reads a decoded message may index by its seats.
 
 use super::{ClientMessage, Command, EpochReport, InterimReport, ServerMessage};
@@ -36,7 +36,7 @@ impl<G: Game> ServerMessage<G> {
             Is::GameStart(start) => check::<G>(start.player_id),
             Is::FrameInput(frame) => {
                 check::<G>(frame.players.iter().map(|player| player.player_id))?;
-                check::<G>(frame.events.iter().filter_map(Event::seat))
+                frame.events.iter().try_for_each(check_event)
             }
             Is::PlayerEliminated(gone) => check::<G>([gone.player_id]),
             Is::Welcome(welcome) => check::<G>(welcome.player_id),
@@ -66,7 +66,14 @@ impl<G: Game> ServerMessage<G> {
 impl<G: Game> LogChunk<G> {
     pub(crate) fn check_seats(&self) -> Result<(), String> {
         check::<G>(self.inputs.iter().map(|entry| entry.0))?;
-        check::<G>(self.events.iter().filter_map(|entry| entry.1.seat()))
+        self.events.iter().try_for_each(|entry| check_event(&entry.1))
+    }
+}
+
+fn check_event<G: Game>(event: &Event<G>) -> Result<(), String> {
+    match event {
+        Event::Restart { .. } if !G::RESTARTS => Err("this game has no restarts".into()),
+        _ => check::<G>(event.seat()),
     }
 }
 

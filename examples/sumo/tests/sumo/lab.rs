@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use kickback_netcode::{
-    Command, Game, Mode, NetProfile, SavedLog, Seat, Stage, Tick,
+    Command, Event, Game, Mode, NetProfile, SavedLog, Seat, Stage, Tick,
+    protocol::LogChunk,
     testing::{Chaos, Ending, Lab, synctest},
 };
 use kickback_sumo::{Input, POINTS_TO_WIN, Sumo};
@@ -13,7 +14,7 @@ const SECOND: Duration = Duration::from_secs(1);
 #[test]
 fn players_agree_through_chaos() {
     let endings = Vec::from_iter((0..12).map(|seed| Chaos::<Sumo>::new(seed).run()));
-    // Random players soon fall, and a match that ends early gets fewer of the checks.
+    // Random players soon fall, and a match that ends early cannot show that everyone gets back in.
     assert!(endings.contains(&Ending::Playing), "{endings:?}");
 }
 
@@ -62,4 +63,16 @@ fn a_saved_log_verifies_and_a_rematch_starts_afresh() {
         lab.run_until(5 * SECOND, |lab| lab.peers[0].client.stage() == Stage::Playing);
         assert_eq!(lab.peers[0].client.confirmed().unwrap().score, [0; 4]);
     }
+}
+
+#[test]
+fn a_log_from_a_server_or_a_file_cannot_bring_a_restart() {
+    let chunk = |event| LogChunk::<Sumo> {
+        from: Tick(0),
+        to: Tick(1),
+        inputs: Vec::new(),
+        events: vec![(Tick(0), event)],
+    };
+    assert!(chunk(Event::SeatTaken(Seat(0))).steps().is_some());
+    assert!(chunk(Event::Restart { score: [0; 4], clock: 0 }).steps().is_none());
 }
