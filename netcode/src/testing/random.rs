@@ -1,12 +1,16 @@
 //! Random inputs for any game, made by changing the bytes that an input has on the wire. So they
 //! include what no honest client sends, but a stranger's could.
 
-use kickback_protocol::{Game, GameExt};
+use kickback_protocol::Game;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-/// An input lasts this many ticks on average.
+/// A part of what is held changes this many ticks apart on average...
 const TICKS_PER_CHANGE: u32 = 12;
+/// ...and a press comes this many apart.
+const TICKS_PER_PRESS: u32 = 12;
+/// Presses are short, so each differs from the last in this many places.
+const CHANGES_PER_PRESS: usize = 4;
 /// A changed byte may not decode, as when it names an enum's variant.
 const TRIES: usize = 32;
 /// It may also call for more bytes than there were.
@@ -15,26 +19,39 @@ const SPARE_BYTES: usize = 64;
 /// One player who does anything at any time.
 pub struct RandomInputs<G: Game> {
     random: Pcg32,
-    last: G::Input,
+    held: G::Input,
+    press: G::Input,
 }
 
 impl<G: Game> RandomInputs<G> {
     /// The same seed gives the same inputs.
     pub fn new(seed: u64) -> Self {
-        RandomInputs { random: Pcg32::seed_from_u64(seed), last: G::Input::default() }
+        let (held, press) = Default::default();
+        RandomInputs { random: Pcg32::seed_from_u64(seed), held, press }
     }
 
-    /// The input for the next tick: usually the last one held, and now and then a new one.
+    /// The input for the next tick: usually the last one held, and now and then a change or a press.
     pub fn for_tick(&mut self) -> G::Input {
-        match self.random.random_ratio(1, TICKS_PER_CHANGE) {
-            true => self.change(),
-            false => G::held(self.last),
+        if self.random.random_ratio(1, TICKS_PER_CHANGE) {
+            self.next_held();
         }
+        let presses = self.random.random_ratio(1, TICKS_PER_PRESS);
+        G::with_press(self.held, if presses { self.next_press() } else { G::Input::default() })
     }
 
-    /// A new input, with one part of the last one changed.
-    pub fn change(&mut self) -> G::Input {
-        let bytes = postcard::to_stdvec(&self.last).expect("an input is plain data");
+    pub(super) fn next_held(&mut self) -> G::Input {
+        self.held = self.changed(self.held);
+        self.held
+    }
+
+    pub(super) fn next_press(&mut self) -> G::Input {
+        self.press = (0..CHANGES_PER_PRESS).fold(self.press, |press, _| self.changed(press));
+        self.press
+    }
+
+    /// `input` with one of its bytes changed.
+    fn changed(&mut self, input: G::Input) -> G::Input {
+        let bytes = postcard::to_stdvec(&input).expect("an input is plain data");
         let place = self.random.random_range(0..bytes.len().max(1));
         // All tries change the same place, so that each variant of an enum is about as likely.
         let changed = (0..TRIES).find_map(|_| {
@@ -43,8 +60,7 @@ impl<G: Game> RandomInputs<G> {
             bytes[place] = self.byte();
             postcard::from_bytes(&bytes).ok()
         });
-        self.last = changed.unwrap_or(self.last);
-        self.last
+        changed.unwrap_or(input)
     }
 
     /// Often a small one, since those are all that booleans and enums take.

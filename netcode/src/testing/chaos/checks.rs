@@ -54,7 +54,12 @@ impl<G: Game> Storm<G> {
 
     fn check_verdicts(&mut self) {
         if self.plants.iter().all(Option::is_none) {
-            assert_eq!(self.lab.server.divergences(), 0, "a false alarm: {}", self.lab.describe());
+            assert_eq!(
+                self.lab.server.divergences(),
+                0,
+                "honest peers went out of sync: {}",
+                self.lab.describe()
+            );
         }
         for index in 0..self.plants.len() {
             let peer = &mut self.lab.peers[index];

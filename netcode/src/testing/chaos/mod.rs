@@ -28,7 +28,11 @@ const fn secs(seconds: u64) -> Duration {
 pub fn chaos<G: Game>(seeds: impl IntoIterator<Item = u64>) {
     let fails = |&seed: &u64| panic::catch_unwind(|| Chaos::<G>::new(seed).run()).is_err();
     let failed: Vec<u64> = seeds.into_iter().filter(fails).collect();
-    assert!(failed.is_empty(), "chaos failed with the seeds {failed:?}");
+    assert!(
+        failed.is_empty(),
+        "chaos failed with the seeds {failed:?}. Rules that are not deterministic fail here too, and \
+ `synctest::random` names their field, so make that pass first"
+    );
 }
 
 /// One match of 20 s of trouble. Then the network calms down, and every honest player must be back
@@ -56,11 +60,11 @@ pub trait ChaosInputs<G: Game> {
 
 impl<G: Game> ChaosInputs<G> for RandomInputs<G> {
     fn held(&mut self, _: &mut Pcg32) -> G::Input {
-        self.change()
+        self.next_held()
     }
 
     fn press(&mut self, _: &mut Pcg32) -> G::Input {
-        self.change()
+        self.next_press()
     }
 }
 
@@ -110,7 +114,7 @@ impl<G: Game> Chaos<G> {
             storm.slow_someone_down();
             storm.lab.run(ms(50));
         }
-        println!("seed {seed} has planted {:?}", storm.plants);
+        println!("chaos seed {seed}: what was made wrong with each peer: {:?}", storm.plants);
         storm.calm_down();
         storm.check()
     }
