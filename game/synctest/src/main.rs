@@ -135,15 +135,16 @@ fn play(
     if let Some(fault) = args.fault {
         simulation.game.plant(fault);
     }
-    let (mut view, rollbacks_before) = (simulation.game.view(), report.rollbacks);
+    let (mut view, mut checked) = (simulation.game.view(), Ok(()));
     let mut test = SyncTest::new(simulation, args.check_distance);
     while report.ticks < ticks
         && let Some(step) = next_step(&view)
     {
-        let checked = test.step(step);
+        checked = test.step(step);
+        if checked.is_err() {
+            break;
+        }
         let world = &test.simulation().game;
-        (report.rollbacks, report.hash) = (rollbacks_before + test.rollbacks(), world.hash());
-        checked?;
         view = world.view();
         report.ticks += 1;
         report.contacts += world.contacts();
@@ -151,5 +152,7 @@ fn play(
             view.effects.iter().filter(|effect| matches!(effect.kind, EffectKind::Goal(_))).count();
         progress.inc(1);
     }
-    Ok(())
+    report.rollbacks += test.rollbacks();
+    report.hash = test.simulation().game.hash();
+    checked
 }

@@ -13,7 +13,7 @@ pub struct Job<G: Game> {
     settings: G::Settings,
     seed: u64,
     /// None until the first job has built it.
-    simulation: Option<Simulation<G>>,
+    simulation: Option<Box<Simulation<G>>>,
     log: LogChunk<G>,
     /// One for each hashed tick that this job has reached.
     summaries: Vec<Summary<G>>,
@@ -25,7 +25,7 @@ impl<G: Game> Job<G> {
     pub fn run(&mut self, mut go_on: impl FnMut() -> bool) {
         let simulation = self
             .simulation
-            .get_or_insert_with(|| Simulation::new(G::new(&self.settings, self.seed)));
+            .get_or_insert_with(|| Box::new(Simulation::new(G::new(&self.settings, self.seed))));
         let steps = self.log.steps().expect("a room's own log is well formed");
         for interval in steps.chunks(HASH_INTERVAL as usize) {
             interval.iter().for_each(|step| simulation.step(step));
@@ -45,7 +45,8 @@ impl<G: Game> Job<G> {
 enum Whereabouts<G: Game> {
     /// No job has been needed yet, as in any ordinary match.
     Unbuilt,
-    Idle(Simulation<G>),
+    /// Boxed, since a state can be large and most rooms never have one.
+    Idle(Box<Simulation<G>>),
     /// A job has it.
     Lent,
 }
