@@ -8,7 +8,7 @@ use kickback_bevy::{BevyGame, SeatInputs};
 use kickback_netcode::{Event, Seat};
 use serde::Serialize;
 
-use super::{Outpost, Squad, map::HOMES};
+use super::{Outpost, Squad, map::HOMES, standing::held_by_each_seat};
 use crate::Outposts;
 
 /// A newcomer's garrison at tick 0. It is one more for each second that they have missed.
@@ -63,10 +63,7 @@ pub(super) fn come_and_go(
 /// Gives a newcomer their home if nobody holds it, or else another that nobody holds, or else one
 /// from whoever holds the most.
 fn settle(seat: Seat, units: u32, outposts: &mut Query<&mut Outpost>) {
-    let mut held = [0; Outposts::SEATS];
-    for owner in outposts.iter().filter_map(|outpost| outpost.owner) {
-        held[owner.index()] += 1;
-    }
+    let held = held_by_each_seat(outposts.iter());
     // The id breaks ties, since the order of a query differs between players.
     let start = outposts.iter_mut().min_by_key(|outpost| {
         let owners_share = outpost.owner.map(|owner| Reverse(held[owner.index()]));

@@ -37,15 +37,23 @@ impl Standing {
     }
 }
 
+/// How many of these outposts each seat holds.
+pub(super) fn held_by_each_seat<'a>(
+    outposts: impl Iterator<Item = &'a Outpost>,
+) -> [u8; Outposts::SEATS] {
+    let mut held = [0; Outposts::SEATS];
+    for owner in outposts.filter_map(|outpost| outpost.owner) {
+        held[owner.index()] += 1;
+    }
+    held
+}
+
 pub(super) fn count(
     mut standing: ResMut<Standing>,
     outposts: Query<&Outpost>,
     squads: Query<&Squad>,
 ) {
-    let mut held = [0; Outposts::SEATS];
-    for owner in outposts.iter().filter_map(|outpost| outpost.owner) {
-        held[owner.index()] += 1;
-    }
+    let held = held_by_each_seat(outposts.iter());
     let mut alive = held.map(|outposts| outposts > 0);
     for squad in &squads {
         alive[squad.owner.index()] = true;
